@@ -1,0 +1,107 @@
+"""Where the stickers are in space, and how turns carry them about.
+
+         U1 U2 U3                    x points right, y up and z to the front.
+         U4 U5 U6                    Stickers are numbered face by face in the order
+         U7 U8 U9                    U R F D L B, each face row by row as drawn here.
+L1 L2 L3 F1 F2 F3 R1 R2 R3 B1 B2 B3
+L4 L5 L6 F4 F5 F6 R4 R5 R6 B4 B5 B6  A permutation `p` says where each sticker comes
+L7 L8 L9 F7 F8 F9 R7 R8 R9 B7 B8 B9  from: `after[i] = before[p[i]]`.
+         D1 D2 D3
+         D4 D5 D6
+         D7 D8 D9
+"""
+
+from functools import cache
+
+Vector = tuple[int, ...]
+Permutation = tuple[int, ...]
+
+FACES = "URFDLB"
+FACE_WORDS = dict(zip(FACES, ("up", "right", "front", "down", "left", "back"), strict=True))
+OPPOSITE = dict(zip(FACES, "DLBURF", strict=True))
+SIZES = {54: 3, 24: 2}  # by the number of stickers
+
+NORMALS: dict[str, Vector] = {
+    "U": (0, 1, 0), "R": (1, 0, 0), "F": (0, 0, 1), "D": (0, -1, 0), "L": (-1, 0, 0), "B": (0, 0, -1),
+}  # fmt: skip
+# The neighbours that lie to the right of each face and below it, as the net shows it.
+RIGHT_AND_BELOW = {"U": "RF", "R": "BD", "F": "RD", "D": "RB", "L": "FD", "B": "LD"}
+# The row and column of each face in the net.
+NET_PLACES = {"U": (0, 1), "L": (1, 0), "F": (1, 1), "R": (1, 2), "B": (1, 3), "D": (2, 1)}
+
+# Kociemba's order. A corner's faces run clockwise; a piece's first face is the one that twist and flip refer to.
+CORNERS = ("URF", "UFL", "ULB", "UBR", "DFR", "DLF", "DBL", "DRB")
+EDGES = ("UR", "UF", "UL", "UB", "DR", "DF", "DL", "DB", "FR", "FL", "BL", "BR")
+
+
+def _point(*steps: tuple[str, int]) -> Vector:
+    return tuple(sum(NORMALS[face][axis] * length for face, length in steps) for axis in range(3))
+
+
+@cache
+def sticker_points(size: int) -> tuple[Vector, ...]:
+    """The middle of each sticker, on a cube that reaches from -size to size."""
+    offsets = range(1 - size, size, 2)
+    return tuple(
+        _point((face, size), (right, across), (below, down))
+        for face, (right, below) in RIGHT_AND_BELOW.items()
+        for down in offsets
+        for across in offsets
+    )
+
+
+def sticker_name(index: int, size: int) -> str:
+    """`U1` for sticker 0."""
+    face, place = divmod(index, size * size)
+    return f"{FACES[face]}{place + 1}"
+
+
+def _stickers_of(piece: str, size: int) -> tuple[int, ...]:
+    middle = [(face, size - 1) for face in piece]
+    return tuple(sticker_points(size).index(_point(*middle, (face, 1))) for face in piece)
+
+
+CORNER_STICKERS = {size: tuple(_stickers_of(corner, size) for corner in CORNERS) for size in (2, 3)}
+EDGE_STICKERS = tuple(_stickers_of(edge, 3) for edge in EDGES)
+
+
+def _height(point: Vector, face: str) -> int:
+    return sum(a * b for a, b in zip(point, NORMALS[face], strict=True))
+
+
+def _turned(point: Vector, face: str) -> Vector:
+    (x, y, z), (a, b, c), height = point, NORMALS[face], _height(point, face)
+    return (y * c - z * b + a * height, z * a - x * c + b * height, x * b - y * a + c * height)
+
+
+def face_after_rotation(face: str, about: str) -> str:
+    """Where `face` points after the whole cube has made a clockwise quarter turn about another."""
+    return next(name for name, normal in NORMALS.items() if normal == _turned(NORMALS[face], about))
+
+
+def compose(first: Permutation, second: Permutation) -> Permutation:
+    return tuple(first[source] for source in second)
+
+
+@cache
+def layer_turn(size: int, face: str, layers: tuple[int, ...] = (0,), turns: int = 1) -> Permutation:
+    """Clockwise quarter turns of some layers, counted inwards from `face`."""
+    points = sticker_points(size)
+    sources = list(range(len(points)))
+    for source, point in enumerate(points):
+        if min((size - _height(point, face)) // 2, size - 1) in layers:
+            for _ in range(turns % 4):
+                point = _turned(point, face)
+            sources[points.index(point)] = source
+    return tuple(sources)
+
+
+@cache
+def orientations(size: int) -> tuple[Permutation, ...]:
+    """The 24 ways to hold a cube, the unchanged one first."""
+    found = [tuple(range(6 * size * size))]
+    for held in found:
+        for face in "UR":
+            if (rotated := compose(held, layer_turn(size, face, tuple(range(size))))) not in found:
+                found.append(rotated)
+    return tuple(found)

@@ -1,0 +1,123 @@
+"""A legal cube, as its stickers."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, cached_property
+from operator import itemgetter
+from random import Random
+
+from .geometry import FACES, SIZES, layer_turn
+from .moves import Move, Moves
+from .notation import read_turns
+from .pieces import IllegalCube, Pieces, is_odd, read_pieces
+from .state_text import NET_ORDER, name_faces, read_symbols, size_of
+
+
+@dataclass(frozen=True)
+class State:
+    """54 face letters (24 for a 2x2): the faces U R F D L B, each row by row. It is always a cube that can be solved.
+
+    >>> State.from_scramble("R U").apply("U' R'").is_solved
+    True
+    """
+
+    facelets: str
+
+    def __post_init__(self) -> None:
+        if size_of(self.facelets) == 3 and self.facelets[4::9] != FACES:
+            raise IllegalCube(f"The centres must read {FACES}. State.parse takes other symbols.", "centres")
+        self.__dict__["pieces"] = read_pieces(self.facelets)
+
+    @classmethod
+    def parse(cls, text: str, order: str = FACES) -> "State":
+        """Read any six symbols in either case, with any separators, face by face in `order` or as a net."""
+        if order == FACES:
+            with suppress(IllegalCube):  # the plain form is worth a short cut: it is a tenth of a solve
+                return cls(text)
+        symbols = read_symbols(text, order)
+        try:
+            return cls.from_colours(symbols)
+        except IllegalCube as fault:
+            other = NET_ORDER if order.upper() == FACES else FACES
+            try:
+                cls.from_colours(read_symbols(text, other))
+            except IllegalCube:
+                raise fault from None
+            hint = f"This is a legal cube if its faces are in the order {other}: if so, add --order {other}."
+            raise IllegalCube(f"{hint} Otherwise: {fault}", fault.cause, fault.stickers) from None
+
+    @classmethod
+    def from_colours(cls, colours: Sequence[str]) -> "State":
+        """The cube with these stickers, whatever its colours are called. Faces are known by their centres."""
+        names = name_faces(colours)
+        faces = {colour: face for face, colour in names.items()}
+        facelets = "".join(faces[colour] for colour in colours)
+        read_pieces(facelets, names)
+        return cls._trusted(facelets)
+
+    @classmethod
+    def from_scramble(cls, text: str, size: int = 3) -> "State":
+        """A solved cube after these moves, held as they leave it."""
+        turns, pointing = read_turns(text)
+        return cls.solved(size).apply(Move(pointing[face], amount) for face, amount in turns)
+
+    @classmethod
+    def from_pieces(cls, pieces: Pieces) -> "State":
+        return cls(pieces.facelets)
+
+    @classmethod
+    def solved(cls, size: int = 3) -> "State":
+        return cls("".join(face * size * size for face in FACES))
+
+    @classmethod
+    def random(cls, rng: Random | None = None, size: int = 3) -> "State":
+        """Every legal cube is as likely as any other."""
+        rng = rng or Random()
+
+        def turns(count: int, ways: int) -> tuple[int, ...]:
+            free = [rng.randrange(ways) for _ in range(count - 1)]
+            return (*free, -sum(free) % ways)
+
+        pieces = Pieces(tuple(rng.sample(range(8), 8)), turns(8, 3))
+        if cls.solved(size).size == 3:
+            edges = rng.sample(range(12), 12)
+            if is_odd(edges) != is_odd(pieces.corners):
+                edges[0], edges[1] = edges[1], edges[0]
+            pieces = pieces._replace(edges=tuple(edges), flips=turns(12, 2))
+        return cls.from_pieces(pieces)
+
+    @classmethod
+    def _trusted(cls, facelets: str) -> "State":
+        state = object.__new__(cls)
+        state.__dict__["facelets"] = facelets
+        return state
+
+    @property
+    def size(self) -> int:
+        return SIZES[len(self.facelets)]
+
+    @cached_property
+    def pieces(self) -> Pieces:
+        return read_pieces(self.facelets)
+
+    @property
+    def is_solved(self) -> bool:
+        """Whether each face has one colour; a 2x2 may be held any way up."""
+        each = self.size**2
+        return self.facelets == "".join(letter * each for letter in self.facelets[::each])
+
+    def apply(self, moves: Iterable[Move] | str) -> "State":
+        stickers: Sequence[str] = self.facelets
+        size = self.size
+        for move in Moves.parse(moves) if isinstance(moves, str) else moves:
+            stickers = _turner(size, move.face, move.turns)(stickers)
+        return self._trusted("".join(stickers))
+
+    def __str__(self) -> str:
+        return self.facelets
+
+
+@cache
+def _turner(size: int, face: str, turns: int) -> Callable[[Sequence[str]], Sequence[str]]:
+    return itemgetter(*layer_turn(size, face, turns=turns))

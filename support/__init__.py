@@ -1,0 +1,9 @@
+"""What every part needs: the errors, the user's folders and safe files."""
+
+from .errors import CubebotError, DeviceError, InputError, PersonNeeded
+from .files import atomic_write as atomic_write
+from .files import open_text as open_text
+from .files import read_text as read_text
+from .folders import cache_folder, config_folder
+
+__all__ = ["CubebotError", "DeviceError", "InputError", "PersonNeeded", "cache_folder", "config_folder"]

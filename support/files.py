@@ -1,0 +1,64 @@
+"""Writing a file whole or not at all, and reading text as people save it."""
+
+import codecs
+import io
+import os
+import sys
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from .errors import InputError
+
+
+@contextmanager
+def atomic_write(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is complete and on the disk."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
+    try:
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def open_text(path: Path | str) -> Iterator[TextIO]:
+    """A stream of text from a file, or from stdin for `-`, whatever its line ends and Unicode encoding.
+
+    Bytes that fit no encoding become U+FFFD, so an accent in a comment does not cost the whole file.
+    """
+    with ExitStack() as files:
+        try:
+            raw = sys.stdin.buffer if str(path) == "-" else files.enter_context(Path(path).open("rb"))
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        buffered = raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(raw)  # pyright: ignore
+        text = io.TextIOWrapper(buffered, _encoding(buffered.peek(4)[:4]), errors="replace")
+        files.callback(text.detach)  # stdin is not ours to close
+        yield text
+
+
+def read_text(path: Path | str, limit: int) -> str:
+    """All of a small text file, refused past `limit` characters."""
+    with open_text(path) as file:
+        text = file.read(limit + 1)
+    if len(text) > limit:
+        raise InputError(f"{path} is longer than the limit of {limit:,} characters. Check that it is the right file.")
+    return text
+
+
+def _encoding(start: bytes) -> str:
+    if start in (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE):
+        return "utf-32"
+    if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return "utf-16"
+    if 0 in start[:2]:
+        return "utf-16-le" if start[0] else "utf-16-be"
+    return "utf-8-sig"
