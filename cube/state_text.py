@@ -84,7 +84,7 @@ def _name_faces_by_corners(symbols: Sequence[str]) -> dict[str, str]:
     def real_corners(naming: Sequence[str]) -> int:
         return sum(tuple(FACES[naming.index(symbol)] for symbol in corner) in CORNER_READINGS for corner in corners)
 
-    namings = [naming for naming in usual if sorted(naming) == kinds]
+    namings: list[Sequence[str]] = [naming for naming in usual if sorted(naming) == kinds]
     if not namings or real_corners(namings[0]) < 8:
         namings += permutations(kinds)
     return dict(zip(FACES, max(namings, key=real_corners), strict=True))

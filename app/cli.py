@@ -1,0 +1,45 @@
+"""The `cubebot` command: its subcommands, and how each failure ends."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from ..support import CubebotError
+from .commands import scramble
+from .terminal import tell
+
+cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+cli.command()(scramble.scramble)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("cubebot", version("cubebot"))
+        raise typer.Exit
+
+
+@cli.callback()
+def _cubebot(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Show a Rubik's cube to a webcam, and a home-built robot solves it. To see it work: cubebot demo"""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
+    try:
+        cli(arguments, prog_name="cubebot")
+    except SystemExit as end:
+        return int(end.code or 0)
+    except CubebotError as error:
+        tell(str(error), "red")
+        return error.exit_status
+    except OSError as error:
+        tell(f"{error}. Check that the path exists, that you may use it, and that the disk has room.", "red")
+        return CubebotError.exit_status
+    return 0

@@ -1,0 +1,57 @@
+"""Talking to the user: results on stdout, everything else on stderr."""
+
+import json
+import sys
+from collections.abc import Collection, Mapping, Sequence
+
+from rich.console import Console
+
+from ..cube.net import net_markup
+from ..support import PersonNeeded
+
+messages = Console(stderr=True, highlight=False, soft_wrap=True)
+
+
+def tell(text: str, style: str | None = None) -> None:
+    """Show a message as it is: brackets and colons in a user's text are not markup."""
+    messages.print(text, style=style, markup=False, emoji=False)
+
+
+def show_net(colours: Sequence[str | None], doubtful: Collection[int] = ()) -> None:
+    messages.print(net_markup(colours, doubtful))
+
+
+def print_json(result: Mapping[str, object]) -> None:
+    """One object on one line. States and moves become strings."""
+    print(json.dumps(result, default=str), flush=True)
+
+
+def has_person() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def ask(question: str, without_person: str = "Run this in a terminal.") -> str:
+    """The line that the user types. With nobody there, `without_person` is the next step that the error gives."""
+    if has_person():
+        messages.print(question, end=" ", style="bold", markup=False)
+        if line := sys.stdin.readline():
+            return line.strip()
+        tell("")
+    raise PersonNeeded(f'Nobody is there to answer "{question}" {without_person}')
+
+
+def confirm(question: str, without_person: str = "Run this in a terminal.") -> bool:
+    """Only a typed yes is a yes: a stray Enter must not start a motor."""
+    while (answer := ask(f"{question} [y/n]", without_person).lower()) not in ("y", "yes", "n", "no"):
+        tell("Type y or n.")
+    return answer.startswith("y")
+
+
+def choose(question: str, options: Sequence[str]) -> int:
+    """The index of the option that the user picks by its number."""
+    numbers = [str(number) for number in range(1, len(options) + 1)]
+    for number, option in zip(numbers, options, strict=True):
+        tell(f"  {number}  {option}")
+    while (answer := ask(f"{question} [1-{len(options)}]")) not in numbers:
+        tell(f"Type a number from 1 to {len(options)}.")
+    return numbers.index(answer)
