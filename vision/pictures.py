@@ -1,0 +1,114 @@
+"""Picture files, as people have them."""
+
+import os
+import re
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from ..support import InputError
+
+MAX_PIXELS = 120_000_000
+MAX_BYTES = 400_000_000
+MAX_PICTURES = 60
+LONGEST_SIDE = 2048  # bigger pictures are scaled down: more pixels only cost time
+REPORT_MARK = "cubebot scan report"
+ENDINGS = frozenset(
+    ".jpg .jpeg .jpe .jfif .png .webp .bmp .tif .tiff .gif .ppm .pgm .avif .heic .heif".split()  # noqa: SIM905
+)
+_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM", "AVIF", "HEIF")
+_HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
+
+
+def load_image(path: str | os.PathLike[str]) -> np.ndarray:
+    """An upright BGR picture, at most 2048 pixels on a side. The file's content tells its format, not its name."""
+    path = Path(path)
+    too_big = InputError(
+        f"{path} is past the limit of {MAX_PIXELS // 10**6} megapixels or {MAX_BYTES // 10**6} MB. Scale it down."
+    )
+    try:
+        with path.open("rb") as file, warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about sizes that we check ourselves, and about damaged EXIF
+            if path.stat().st_size > MAX_BYTES:
+                raise too_big
+            if (start := file.read(12))[4:8] == b"ftyp" and start[8:] in _HEIC_BRANDS:
+                _enable_heic(path)
+            Image.init()
+            picture = Image.open(file, formats=[name for name in _FORMATS if name in Image.OPEN])
+            if picture.width * picture.height > MAX_PIXELS:
+                raise too_big
+            return _decode(picture)
+    except InputError:
+        raise
+    except Image.DecompressionBombError:
+        raise too_big from None
+    except UnidentifiedImageError:
+        raise InputError(f"{path} is not a picture, or it is damaged. Use a JPEG, PNG, WebP or HEIC file.") from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:  # what the decoders raise
+        if isinstance(error, OSError) and error.strerror:
+            raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        raise InputError(f"{path} is damaged or cut short ({error}). Copy it again, or take a new photo.") from error
+
+
+def _enable_heic(path: Path) -> None:
+    try:
+        from pillow_heif import register_heif_opener
+    except ImportError:
+        raise InputError(
+            f'{path} is a HEIC photo. Install the extra for it (pip install "cubebot[heic]"), or save it as JPEG.'
+        ) from None
+    register_heif_opener()
+
+
+def _decode(picture: Image.Image) -> np.ndarray:
+    scale = min(1, LONGEST_SIDE / max(picture.size))
+    picture.draft(None, (int(picture.width * scale) or 1, int(picture.height * scale) or 1))  # JPEG decodes smaller
+    ImageOps.exif_transpose(picture, in_place=True)
+    if picture.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
+        picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    mode = "RGBA" if picture.has_transparency_data else "RGB"
+    if picture.mode != mode:
+        picture = picture.convert(mode)
+    picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.BOX)
+    if mode == "RGBA" and picture.getchannel("A").getbbox():  # some programs save an alpha that is all zero
+        picture = Image.alpha_composite(Image.new(mode, picture.size, "grey"), picture)
+    return cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR)
+
+
+def image_paths(sources: Iterable[str | os.PathLike[str]]) -> list[Path]:
+    """The files given, and the pictures in the folders given, in the order of their names."""
+    paths: list[Path] = []
+    for source in map(Path, sources):
+        try:
+            paths += _pictures_in(source) if source.is_dir() else [source]
+        except OSError as error:
+            raise InputError(f"Cannot read {source}: {error.strerror}. Check the path.") from error
+    if len(paths) > MAX_PICTURES:
+        raise InputError(
+            f"{len(paths)} pictures are past the limit of {MAX_PICTURES}. Put one cube's in a folder of their own."
+        )
+    return [path for path in paths if not _is_report(path)]
+
+
+def _pictures_in(folder: Path) -> list[Path]:
+    paths = [
+        path
+        for path in folder.iterdir()
+        if path.suffix.lower() in ENDINGS and not path.name.startswith(".") and path.is_file()  # macOS leaves ._U.jpg
+    ]
+    if not paths:
+        raise InputError(f"{folder} holds no pictures. Give the folder that has the six photos, or the photos.")
+    return sorted(paths, key=lambda path: re.sub(r"\d+", lambda number: number[0].zfill(20), path.name.casefold()))
+
+
+def _is_report(path: Path) -> bool:
+    """A report saved beside the photos shows faces too, and must not be read as one of them."""
+    try:
+        with path.open("rb") as file:
+            return REPORT_MARK.encode() in file.read(256)
+    except OSError:
+        return False  # loading it will say why

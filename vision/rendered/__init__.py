@@ -1,0 +1,8 @@
+"""A rendered camera, for the demo, the simulated rig and tests. It shares no code with what reads its pictures."""
+
+from .camera import Pose, RenderedCamera
+from .plastic import STYLES
+from .room import Light
+from .shots import VIDEO_RATE, random_pose, render_faces, render_video
+
+__all__ = ["STYLES", "VIDEO_RATE", "Light", "Pose", "RenderedCamera", "random_pose", "render_faces", "render_video"]

@@ -1,0 +1,201 @@
+"""A pinhole camera looking at a cube. The cube spans -1 to 1 with R along x, U along y and F along z."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import cv2
+import numpy as np
+
+from ...cube import FACES, STANDARD_SCHEME, Scheme, State
+from ...cube.geometry import NORMALS, RIGHT_AND_BELOW
+from .plastic import Centres, Plastic, Style, Surface, surface
+from .room import Light, clutter, draw_rod, random_skin
+
+# For each face as it lies in the net, the rows are the directions right, up and out.
+_AXES = {
+    face: np.array([NORMALS[right], np.negative(NORMALS[below]), NORMALS[face]], float)
+    for face, (right, below) in RIGHT_AND_BELOW.items()
+}
+_SQUARE = np.array([(-1, 1, 1), (1, 1, 1), (1, -1, 1), (-1, -1, 1)])  # clockwise from the top left
+
+
+def rotation(degrees: Sequence[float] | np.ndarray) -> np.ndarray:
+    """The matrix that turns anticlockwise about this vector, by its length."""
+    return cv2.Rodrigues(np.radians(np.array(degrees, float)))[0]
+
+
+@dataclass(frozen=True)
+class Pose:
+    """Where the cube is, as seen from the camera."""
+
+    turn: np.ndarray  # from the cube's axes to the camera's: right, up, and towards the lens
+    fill: float = 0.5  # a face's width, as a share of the picture's shorter side
+    offset: tuple[float, float] = (0.0, 0.0)  # right and up from the middle, in half cubes
+    distance: float = 9.0  # in half cubes: the nearer, the stronger the perspective
+
+    @classmethod
+    def facing(cls, face: str, *, spin: float = 0, pitch: float = 0, yaw: float = 0, fill: float = 0.5) -> Self:
+        """Upright as in the net, spun clockwise, then leant to show its top (pitch) and left (yaw). In degrees."""
+        return cls(rotation((pitch, yaw, 0)) @ rotation((0, 0, -spin)) @ _AXES[face], fill)
+
+    def place(self, points: np.ndarray) -> np.ndarray:
+        return points @ self.turn.T + (*self.offset, -self.distance)
+
+
+class RenderedCamera:
+    """One make of cube in one room, both chosen by the seed.
+
+    >>> camera = RenderedCamera(seed=1, style="stickerless")
+    >>> picture = camera.picture(State.solved(3), Pose.facing("F", pitch=25, yaw=-30), turned={"R": 20})
+    """
+
+    def __init__(
+        self,
+        seed: int = 0,
+        *,
+        style: Style | None = None,
+        scheme: Scheme = STANDARD_SCHEME,
+        centres: Centres = "caps",
+        frame: tuple[int, int] = (640, 480),
+    ) -> None:
+        self._rng = rng = np.random.default_rng(seed)
+        self.scheme, self.frame = scheme, frame
+        self.plastic = Plastic.random(rng, style, centres)
+        self.light = Light.random(rng)
+        self.room = clutter(rng, *frame)
+        self._skin = random_skin(rng)
+        self._grain = rng.standard_normal((frame[1] + 32, frame[0] + 32, 3), np.float32)
+
+    def outline(self, pose: Pose, face: str) -> np.ndarray:
+        """The true corners of a face in the picture, clockwise from its first sticker."""
+        return self._project(pose, _SQUARE @ _AXES[face])
+
+    def picture(
+        self,
+        state: State | str,
+        pose: Pose,
+        *,
+        light: Light | None = None,
+        turned: Mapping[str, float] | None = None,
+        held: bool = False,
+        thumb: tuple[float, float] | None = None,
+        smear: Sequence[Pose] = (),
+    ) -> np.ndarray:
+        """A BGR picture of the cube. A string of face letters need not be legal, and may be of any size.
+
+        `turned` has the clockwise degrees by which one layer, or two opposite ones, stand askew. `held` puts fingers
+        behind the cube, and `thumb` one in front, on this pixel. `smear` has further poses during the exposure.
+        """
+        light = light or self.light
+        colours = tuple(self.scheme[letter] for letter in str(state))
+        room = light.expose(self.room)
+        skin = light.develop(self._skin)
+        picture = room
+        for count, moment in enumerate((pose, *smear), 1):
+            layer = room.copy()
+            middle = self._project(moment, np.zeros((1, 3)))[0]
+            half = moment.fill * min(self.frame) / 2
+            wrist = middle + half * np.array([-3, 4])
+            if held:
+                for tip in ((-0.5, -1.1), (-1.1, -0.6), (-1.15, 0.2), (0.4, 1.15)):
+                    draw_rod(layer, middle + half * np.array(tip), wrist, half * 0.6, skin)
+            self._draw_cube(layer, colours, moment, light, turned or {})
+            if thumb:
+                draw_rod(layer, np.array(thumb), wrist, half * 0.55, skin)
+            picture = cv2.addWeighted(picture, 1 - 1 / count, layer, 1 / count, 0)
+        picture = cv2.GaussianBlur(picture, (0, 0), light.blur)
+        left, top = self._rng.integers(32, size=2)
+        grain = self._grain[top : top + self.frame[1], left : left + self.frame[0]]
+        return cv2.addWeighted(picture, 1, grain, light.noise, 0, dtype=cv2.CV_8U)
+
+    def _project(self, pose: Pose, points: np.ndarray) -> np.ndarray:
+        seen = pose.place(points)
+        focal = pose.fill * min(self.frame) / 2 * (pose.distance - 1)
+        return seen[:, :2] / -seen[:, 2:] * (focal, -focal) + np.array(self.frame) / 2
+
+    def _draw_cube(
+        self, picture: np.ndarray, colours: tuple[str, ...], pose: Pose, light: Light, turned: Mapping[str, float]
+    ) -> None:
+        count = len(colours) // 6
+        size = round(count**0.5)
+        cell = int(np.clip(round(pose.fill * min(self.frame) / size / 16) * 16, 32, 112))
+        eye = -pose.place(np.zeros(3)) @ pose.turn
+        lamp = eye + np.array(light.lamp) @ pose.turn
+        shafts = [_AXES[face] for face in FACES] if self.plastic.centres == "shafts" else []
+        self._draw_shafts(picture, pose, light, [axes for axes in shafts if eye @ axes[2] <= 1])
+        for low, high, twist in _slabs(size, turned, eye):
+            box = np.array([np.where(corner, high, low) for corner in np.ndindex(2, 2, 2)])
+            core = self._project(pose, box.clip(-0.96, 0.96) @ twist.T)
+            inside = light.develop(np.full((1, 1, 3), self.plastic.body * 0.4, np.float32)).ravel().tolist()
+            cv2.fillConvexPoly(picture, cv2.convexHull((core * 16).astype(np.int32)), inside, cv2.LINE_AA, 4)
+            for index, face in enumerate(FACES):
+                axes, local = _AXES[face] @ twist.T, box @ _AXES[face].T
+                (left, bottom, _), (right, top, out) = local.min(0), local.max(0)
+                if out < 1 or eye @ axes[2] <= 1.01:  # a cut between layers shows the core; or it faces away
+                    continue
+                maps = surface(self.plastic, colours[index * count : (index + 1) * count], cell)
+                seen = light.develop(_shine(maps, axes @ eye, axes @ lamp, light, self.plastic.gloss))
+                span = (np.array([1 - top, 1 - bottom, 1 + left, 1 + right]) * size * cell / 2).round().astype(int)
+                patch = np.dstack([seen, maps.solid])[span[0] : span[1], span[2] : span[3]]
+                corners = np.array([(left, top, 1), (right, top, 1), (right, bottom, 1), (left, bottom, 1)])
+                _paste(picture, patch, self._project(pose, corners @ axes))
+        self._draw_shafts(picture, pose, light, [axes for axes in shafts if eye @ axes[2] > 1])
+
+    def _draw_shafts(self, picture: np.ndarray, pose: Pose, light: Light, shafts: list[np.ndarray]) -> None:
+        half = pose.fill * min(self.frame) / 2
+        for axes in shafts:
+            foot, neck, end = self._project(pose, np.outer((1, 1.3, 2.6), axes[2]))
+            for start, tip, width, grey in ((foot, neck, 0.52, 0.05), (neck, end, 0.24, 0.35)):  # coupler, steel
+                draw_rod(picture, start, tip, half * width, light.develop(np.full((1, 1, 3), grey, np.float32)))
+
+
+def _slabs(size: int, turned: Mapping[str, float], eye: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
+    """The rigid blocks of the cube, farthest first: two opposite corners of each, and its rotation."""
+    normals = {face: _AXES[face][2] for face, degrees in turned.items() if degrees}
+    along = abs(next(iter(normals.values()), _AXES["R"][2]))
+    if any(normal @ along == 0 for normal in normals.values()):
+        raise ValueError(f"Layers {' and '.join(normals)} cannot both be askew: only opposite layers can.")
+    twists = {normal @ along: rotation(-turned[face] * normal) for face, normal in normals.items()}
+    cuts = sorted({-1, 1, *(side * (1 - 2 / size) for side in twists)})
+    for start, end in sorted(pairwise(cuts), key=lambda ends: -abs(np.clip(eye @ along, *ends) - eye @ along)):
+        sides = [side for side in twists if side in (start, end)]
+        yield np.where(along, start, -1), np.where(along, end, 1), twists[sides[0]] if sides else np.eye(3)
+
+
+def _shine(maps: Surface, eye: np.ndarray, lamp: np.ndarray, light: Light, gloss: float) -> np.ndarray:
+    """The light that leaves a face towards the eye. Both eye and lamp are in the face's own axes."""
+    along = np.linspace(-1, 1, 9)
+    points = np.dstack([*np.meshgrid(along, -along), np.ones((9, 9))])
+    to_eye, to_lamp = eye - points, lamp - points
+    reach = np.linalg.norm(to_lamp, axis=2, keepdims=True)
+    to_lamp /= reach
+    halfway = to_lamp + to_eye / np.linalg.norm(to_eye, axis=2, keepdims=True)
+    mirror = halfway[..., :2] / halfway[..., 2:].clip(0.05) * (1, -1)  # the slope that would reflect the lamp
+    direct = to_lamp[..., 2:].clip(0) * (np.linalg.norm(lamp) / reach) ** 2
+    diffuse = (light.ambient * (1 + 0.08 * points[..., 1:2]) + (1 - light.ambient) * direct).repeat(3, 2)
+    mirror, diffuse = (cv2.resize(field.astype(np.float32), maps.solid.shape) for field in (mirror, diffuse))
+    miss = cv2.magnitude(*cv2.split(maps.slope - mirror)) ** 2
+    rough = (0.13 - 0.085 * gloss) ** 2
+    glint = np.float32(light.glare * (0.3 + gloss) * (lamp[2] > 1)) / (1 + miss / np.float32(rough)) ** 2
+    return maps.colour * diffuse + cv2.merge([glint] * 3)
+
+
+def _paste(picture: np.ndarray, patch: np.ndarray, corners: np.ndarray) -> None:
+    """Lay a patch of colour and opacity over the picture, with its corners on these."""
+    start = np.floor(corners.min(0)).astype(int).clip(0, picture.shape[1::-1])
+    end = np.ceil(corners.max(0) + 1).astype(int).clip(0, picture.shape[1::-1])
+    if (end <= start).any():
+        return
+    sides = np.linalg.norm(corners[[1, 3]] - corners[0], axis=1)
+    if (sides < np.multiply(patch.shape[1::-1], 0.5)).any():  # seen edge on, it would alias
+        smaller = np.minimum(sides + 2, patch.shape[1::-1]).astype(int).tolist()
+        patch = cv2.resize(patch, smaller, interpolation=cv2.INTER_AREA)
+    own = (_SQUARE[:, :2] * (1, -1) + 1) / 2 * patch.shape[1::-1] - 0.5
+    warp = cv2.getPerspectiveTransform(own.astype(np.float32), (corners - start).astype(np.float32))
+    extent = (end - start).tolist()
+    colour = cv2.warpPerspective(cv2.convertScaleAbs(patch[..., :3]), warp, extent, borderMode=cv2.BORDER_REPLICATE)
+    opacity = (cv2.warpPerspective(patch[..., 3].copy(), warp, extent) * 2).clip(0, 1)  # neighbours meet without a gap
+    behind = picture[start[1] : end[1], start[0] : end[0]]
+    behind[:] = cv2.blendLinear(colour, behind, opacity, 1 - opacity)

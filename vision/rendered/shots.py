@@ -1,0 +1,74 @@
+"""What people do with a cube and a camera: take six photos, or show the faces one after another."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from ...cube import FACES, STANDARD_SCHEME, Scheme, State
+from .camera import Pose, RenderedCamera, rotation
+from .plastic import Centres, Style
+
+VIDEO_RATE = 30
+_TURNING_FRAMES = 12
+
+
+def random_pose(rng: np.random.Generator, face: str, *, tilt: float = 20, spin: float = 10) -> Pose:
+    """A face held to the camera by hand, leant and spun by at most these degrees."""
+    lean, direction, fill = tilt * rng.random(), rng.uniform(0, 2 * np.pi), rng.uniform(0.3, 0.65)
+    spun, pitch, yaw = rng.uniform(-spin, spin), lean * np.cos(direction), lean * np.sin(direction)
+    right, up = rng.uniform(-1, 1, 2) * max(0, 1 / fill - 1.5) * 0.7
+    distance = rng.uniform(7, 14)
+    # People aim the face at the lens, which off the middle of the picture is not along the camera's axis.
+    aim = rotation(np.degrees([up / distance, -right / distance, 0]))
+    return Pose(aim @ Pose.facing(face, spin=spun, pitch=pitch, yaw=yaw).turn, fill, (right, up), distance)
+
+
+def render_faces(
+    state: State | str,
+    *,
+    seed: int = 0,
+    style: Style | None = None,
+    scheme: Scheme = STANDARD_SCHEME,
+    centres: Centres = "caps",
+) -> list[np.ndarray]:
+    """Six photos, U R F D L B, each roughly upright, and each with its own pose, exposure and white balance."""
+    camera = RenderedCamera(seed, style=style, scheme=scheme, centres=centres)
+    rng = np.random.default_rng([seed, 1])
+    held = rng.random() < 0.5
+    return [camera.picture(state, random_pose(rng, face), light=camera.light.drifted(rng), held=held) for face in FACES]
+
+
+def render_video(
+    camera: RenderedCamera, state: State | str, *, seed: int = 0, faces: Sequence[str] = FACES, hold: float = 0.8
+) -> Iterator[np.ndarray]:
+    """Frames of a cube tumbled in a shaky hand, which shows these faces, any way up, for `hold` seconds each."""
+    rng = np.random.default_rng([seed, 2])
+    poses = [random_pose(rng, face, tilt=15, spin=15) for face in faces]
+    poses = [replace(pose, turn=rotation((0, 0, 90 * int(rng.integers(4)))) @ pose.turn) for pose in poses]
+    pace, phase = rng.uniform(0.1, 0.35, 5), rng.uniform(0, 2 * np.pi, 5)
+    held_frames = round(hold * VIDEO_RATE)
+    period = held_frames + _TURNING_FRAMES
+
+    def pose_at(frame: float) -> Pose:
+        index, within = divmod(frame, period)
+        start, end = poses[int(index)], poses[min(int(index) + 1, len(poses) - 1)]
+        share = (1 - np.cos(np.pi * max(0, within - held_frames) / _TURNING_FRAMES)) / 2
+        whole_turn = np.degrees(cv2.Rodrigues(end.turn @ start.turn.T)[0].ravel())
+        shake = np.sin(pace * frame + phase)
+        right, up = np.add(start.offset, share * np.subtract(end.offset, start.offset)) + 0.025 * shake[3:]
+        return Pose(
+            rotation(shake[:3]) @ rotation(share * whole_turn) @ start.turn,
+            start.fill + share * (end.fill - start.fill),
+            (right, up),
+            start.distance + share * (end.distance - start.distance),
+        )
+
+    light, settings = camera.light, [camera.light.drifted(rng) for _ in poses]
+    for frame in range(len(poses) * period - _TURNING_FRAMES):
+        target = settings[frame // period]
+        blue, green, red = 0.85 * np.array(light.balance) + 0.15 * np.array(target.balance)
+        light = replace(light, exposure=0.85 * light.exposure + 0.15 * target.exposure, balance=(blue, green, red))
+        smear = [pose_at(frame + lag) for lag in (0.2, 0.4)] if frame % period > held_frames else []
+        yield camera.picture(state, pose_at(frame), light=light, held=True, smear=smear)
