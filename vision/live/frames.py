@@ -1,0 +1,127 @@
+"""Frames from a camera, a stream or a video file, all in the same way."""
+
+import os
+import queue
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+import cv2
+import numpy as np
+
+from ...support import DeviceError, InputError
+from . import devices
+
+LONGEST_SIDE = 1280
+MAX_RECORDED_SECONDS = 20 * 60
+_RATE = 30  # of recordings, and of videos that carry no times
+_CODECS = {".avi": "MJPG", ".mkv": "MJPG", ".mp4": "mp4v", ".mov": "mp4v"}
+
+Frame = tuple[np.ndarray, float]
+
+
+class FrameSource:
+    """Pictures with their times in seconds, from a camera's number, `picamera`, a stream's URL or a video's path.
+
+    A thread reads ahead. From a live source it keeps only the newest frame, because one that is left unread serves
+    old ones; from a video it drops none. A video just ends, but a live source that stops raises DeviceError.
+
+    >>> with FrameSource("0") as frames:
+    ...     for picture, seconds in frames: ...
+    """
+
+    def __init__(self, source: str, *, record: Path | None = None) -> None:
+        self._recorder = _Recorder(record, source) if record else None
+        self._device = devices.open_device(source)
+        self.name, self.live = self._device.name, self._device.live
+        self._waiting: queue.Queue[Frame | Exception | None] = queue.Queue(1 if self.live else 4)
+        self._closing = threading.Event()
+        self._reader = threading.Thread(target=self._read_ahead, name="frames", daemon=True)
+        self._reader.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing.set()
+        self._reader.join(2)  # one that is stuck in a driver closes the device when it gets out
+
+    def __iter__(self) -> Iterator[Frame]:
+        with suppress(queue.Empty):
+            while frame := self._waiting.get(timeout=devices.PATIENCE if self.live else None):
+                if isinstance(frame, Exception):
+                    raise frame
+                yield frame
+        if self.live:
+            raise DeviceError(f"{self.name} has stopped giving pictures. Check its cable or network, and try again.")
+
+    def _read_ahead(self) -> None:
+        ending = None
+        try:
+            for frame in self._read():
+                if self._recorder:
+                    self._recorder.write(*frame)
+                if self.live:
+                    with suppress(queue.Empty):
+                        self._waiting.get_nowait()
+                self._hand_over(frame)
+        except Exception as error:  # raised again in the thread that can act on it
+            ending = error
+        finally:
+            self._device.close()
+            if self._recorder:
+                self._recorder.close()
+        self._hand_over(ending)
+
+    def _hand_over(self, frame: Frame | Exception | None) -> None:
+        while not self._closing.is_set():
+            with suppress(queue.Full):
+                return self._waiting.put(frame, timeout=0.05)
+        return None
+
+    def _read(self) -> Iterator[Frame]:
+        start, seconds, failures = time.monotonic(), -1 / _RATE, 0
+        while failures < 5 and not self._closing.is_set():  # one damaged frame is not the end
+            if (picture := self._device.read()) is None:
+                failures += 1
+                continue
+            stamp = time.monotonic() - start if self.live else self._device.position()
+            seconds, failures = stamp if self.live or stamp > seconds else seconds + 1 / _RATE, 0
+            if (scale := LONGEST_SIDE / max(picture.shape)) < 1:
+                picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+            yield picture, seconds
+        if seconds < 0 and not self.live and not self._closing.is_set():
+            raise InputError(f"{self.name} has no frame that can be read. Record it again, as MP4 or AVI.")
+
+
+class _Recorder:
+    """Saves frames at a steady rate, repeating or skipping some, so that a replay keeps the pace of the scan."""
+
+    def __init__(self, path: Path, source: str) -> None:
+        if path.suffix.lower() not in _CODECS:
+            raise InputError(f"Cannot record to {path}. End its name in {', '.join(_CODECS)}.")
+        if not path.parent.is_dir():
+            raise InputError(f"Cannot record to {path}: there is no such folder. Check the path.")
+        with suppress(OSError):
+            if os.path.samefile(path, source):  # noqa: PTH121
+                raise InputError(f"Recording to {path} would overwrite the video being read. Choose another name.")
+        self._path, self._written = path, 0
+        self._writer: cv2.VideoWriter | None = None
+
+    def write(self, picture: np.ndarray, seconds: float) -> None:
+        if self._writer is None:
+            self._start, self._size = seconds, picture.shape[1::-1]
+            codec = cv2.VideoWriter.fourcc(*_CODECS[self._path.suffix.lower()])
+            self._writer = cv2.VideoWriter(str(self._path.absolute()), cv2.CAP_FFMPEG, codec, _RATE, self._size)
+            if not self._writer.isOpened():
+                raise InputError(f"Cannot record to {self._path}. Choose a place that you may write to.")
+        while self._written <= round(min(seconds - self._start, MAX_RECORDED_SECONDS) * _RATE):
+            self._writer.write(cv2.resize(picture, self._size))  # a phone's stream changes shape when it is turned
+            self._written += 1
+
+    def close(self) -> None:
+        if self._writer:
+            self._writer.release()
