@@ -1,0 +1,41 @@
+"""Where a face of a cube lies in a picture."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)  # clockwise from the top left
+
+
+def project(homography: np.ndarray, points: np.ndarray) -> np.ndarray:
+    return cv2.perspectiveTransform(np.asarray(points, float).reshape(1, -1, 2), homography)[0]
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """A square of `size` by `size` stickers, seen in perspective."""
+
+    size: int
+    corners: np.ndarray  # 4 x 2 pixels, clockwise from the top left as shown; they may lie outside the picture
+    score: float = 1.0  # 0 to 1: how plainly the stickers show
+
+    @property
+    def homography(self) -> np.ndarray:
+        """From the unit square to the picture."""
+        return cv2.getPerspectiveTransform(UNIT_SQUARE, np.asarray(self.corners, np.float32))
+
+    @property
+    def centres(self) -> np.ndarray:
+        """The middle of each sticker in the picture, row by row."""
+        along = (np.arange(self.size) + 0.5) / self.size
+        return project(self.homography, np.dstack(np.meshgrid(along, along)))
+
+    def flatten(self, image: np.ndarray, pixels: int) -> np.ndarray:
+        """The face as an upright square, `pixels` wide. What lies outside the picture is black."""
+        side = np.linalg.norm(self.corners[2] - self.corners[0]) / 2**0.5
+        fine = pixels * int(np.clip(round(side / pixels), 1, 4))  # warp finely and average, or noise would alias
+        to_square = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, fine]]) / fine
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        flat = cv2.warpPerspective(image, self.homography @ to_square, (fine, fine), flags=flags)
+        return cv2.resize(flat, (pixels, pixels), interpolation=cv2.INTER_AREA)

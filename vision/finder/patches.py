@@ -1,0 +1,76 @@
+"""Patches of even colour that are shaped like a sticker. A few of a face's stickers are enough."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+_CONTRASTS = (3, 6, 12, 24, 48)  # per cent of the brightness: from a stickerless seam to a black body under glare
+_SMALLEST_AREA = 30
+_BOX = np.ones((3, 3), np.uint8)
+
+
+@dataclass(frozen=True)
+class Patches:
+    """Parallelograms, the best shaped first."""
+
+    centres: np.ndarray  # n x 2
+    sides: np.ndarray  # n x 2 x 2: each column is one side, and the second is clockwise from the first
+    quality: np.ndarray  # near 1 for a sharp-cornered patch of a colour that a sticker could have
+
+
+def find_patches(image: np.ndarray) -> Patches:
+    contrast = _contrast(image)
+    largest = 0.95 * contrast.size
+    found = []
+    for limit in _CONTRASTS:
+        even = cv2.morphologyEx((contrast <= limit).view(np.uint8), cv2.MORPH_OPEN, _BOX)
+        for outline in cv2.findContours(even, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            area = -cv2.contourArea(outline, oriented=True)  # holes run the other way round
+            if _SMALLEST_AREA < area < largest and (shape := _parallelogram(outline, area)):
+                found.append(shape)
+    shapes = np.array(sorted(found, reverse=True)).reshape(-1, 7)
+    quality, centres, sides = shapes[:, 0], shapes[:, 1:3], shapes[:, 3:].reshape(-1, 2, 2)
+    widths = np.sqrt(np.linalg.det(sides))
+    apart = np.linalg.norm(centres[:, None] - centres, axis=2) / widths
+    same = (apart < 0.25) & (abs(np.log(widths[:, None] / widths)) < 0.35)  # one patch, found at two contrasts
+    keep = ~np.triu(same, 1).any(0)
+    return Patches(centres[keep], sides[keep], quality[keep])
+
+
+def _contrast(image: np.ndarray) -> np.ndarray:
+    """The largest change of any channel around each pixel, in per cent of the brightness there."""
+    smooth = cv2.GaussianBlur(image, (3, 3), 0.6)
+    top = cv2.dilate(smooth, _BOX)
+    change, brightness = (_largest_channel(layer) for layer in (cv2.subtract(top, cv2.erode(smooth, _BOX)), top))
+    return cv2.divide(change, cv2.convertScaleAbs(brightness, alpha=0.8, beta=40), scale=100)
+
+
+def _largest_channel(image: np.ndarray) -> np.ndarray:
+    blue, green, red = cv2.split(image)
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def _parallelogram(outline: np.ndarray, area: float) -> tuple[float, ...] | None:
+    """Quality, centre and sides. Undoing the outline's own stretch turns any parallelogram into a square."""
+    hull = cv2.convexHull(outline)
+    moments = cv2.moments(hull)
+    mass = moments["m00"]
+    if area < 0.75 * mass:
+        return None
+    xx, xy, yy = moments["mu20"], moments["mu11"], moments["mu02"]
+    spread = (xx * yy - xy * xy) ** 0.5
+    if xx + yy > 2.7 * spread:  # over 2.3 times as long as wide
+        return None
+    stretch = np.array([[xx + spread, xy], [xy, yy + spread]]) / (spread * (xx + yy + 2 * spread)) ** 0.5
+    (a, b), (_, d) = stretch.tolist()
+    (x, y), (width, height), degrees = cv2.minAreaRect(
+        cv2.transform(hull.astype(np.float32), np.array([[d, -b], [-b, a]]))
+    )
+    fill = area / (width * height)
+    if fill < 0.7:
+        return None
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    width, height = width + 3, height + 3  # the edge itself took this much off the patch
+    sides = stretch @ ((width * cos, -height * sin), (width * sin, height * cos))
+    return (fill, a * x + b * y, b * x + d * y, *sides.ravel().tolist())
