@@ -1,0 +1,107 @@
+"""Compiling kernels with numba, and keeping them in the user's cache folder.
+
+A kernel allocates nothing and releases the GIL. It does a bounded amount of work and returns, so that Python can
+look at the clock and at Ctrl-C between calls. Tables and stacks reach it as numpy records, whose fixed shapes
+compile to constant offsets.
+"""
+
+import hashlib
+import pickle
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.core import serialize, types
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
+from numba.extending import intrinsic
+
+from ..support import atomic_write, cache_folder
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile on the first call from Python, or load what an earlier run compiled."""
+    dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher._cache = _KernelCache(function)
+    return dispatcher
+
+
+def inline(function: Function) -> Function:
+    """A part of a kernel. Python must not call it."""
+    dispatcher: Any = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    return dispatcher
+
+
+def _lowest_bit(_context: Any, mask: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], context.get_constant(types.boolean, True))
+
+    return types.int64(types.int64), generate
+
+
+def _atomic(operation: str) -> Callable[[Any, int], int]:
+    def define(_context: Any, cell: Any, value: Any) -> Any:
+        def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            pointer = context.make_array(cell)(context, builder, arguments[0]).data
+            return builder.atomic_rmw(operation, pointer, arguments[1], "seq_cst")
+
+        return types.int64(cell, types.int64), generate
+
+    return intrinsic(define)  # pyright: ignore[reportReturnType]
+
+
+lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)  # pyright: ignore[reportAssignmentType]
+# Each changes an int64 array of one element that threads share, and returns what it held before.
+atomic_add, atomic_min = _atomic("add"), _atomic("min")
+
+
+def kernel_folder() -> Path:
+    return cache_folder() / "kernels"
+
+
+@cache
+def _source_stamp(folder: Path) -> bytes:
+    """A kernel takes code and constants from its own folder and from this one."""
+    files = sorted({*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")})
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
+
+
+class _KernelCache(NullCache):
+    """Numba's own cache ignores a read-only folder, trusts a damaged file, and misses changes in other modules."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            data = self._path(sig, target_context).read_bytes()
+        except OSError:
+            return None
+        seal, payload = data[:32], data[32:]
+        if seal != self._seal(payload):
+            return None
+        rtsys.initialize(target_context)
+        return CompileResult._rebuild(target_context, *pickle.loads(payload))
+
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        if not cres.library.has_dynamic_globals:
+            payload = serialize.dumps(cres._reduce())
+            with suppress(OSError), atomic_write(self._path(sig, cres.target_context)) as file:
+                file.write(self._seal(payload) + payload)
+
+    def _path(self, signature: Any, context: Any) -> Path:
+        build = repr((signature, context.codegen().magic_tuple(), sys.version_info[:2], numba.__version__))
+        name = f"{self.function.__module__}.{self.function.__name__}"
+        return kernel_folder() / f"{name}-{hashlib.sha256(build.encode()).hexdigest()[:16]}.kernel"
+
+    def _seal(self, payload: bytes) -> bytes:
+        return hashlib.sha256(_source_stamp(Path(self.function.__code__.co_filename).parent) + payload).digest()

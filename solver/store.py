@@ -1,0 +1,159 @@
+"""Tables on disk: built on first use, checked on loading, and memory-mapped.
+
+A file is the table's bytes, then a seal: a digest of its name, version and layout, and a checksum of those bytes.
+"""
+
+import hashlib
+import mmap
+import sys
+import threading
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..support import DeviceError, atomic_write, cache_folder
+
+Record = Any  # a numpy record of named arrays: `table["name"]` in Python, `table.name` in a kernel
+Report = Callable[[float], None]  # takes the share of the work that is done
+
+MEGABYTE = 1_000_000
+
+
+def layout(**fields: Any) -> np.dtype:
+    """A record type, from fields such as `count=np.int64` and `moves=(np.uint8, (6, 18))`."""
+    return np.dtype(list(fields.items()), align=True)
+
+
+def blank(fields: np.dtype) -> Record:
+    return np.zeros(1, fields)[0]
+
+
+def table_folder() -> Path:
+    return cache_folder() / "tables"
+
+
+class Table:
+    """Named arrays that `fill(record, report)` works out once. Raise `version` whenever their contents change.
+
+    `scratch` is the memory in bytes that `fill` needs beside the record.
+    """
+
+    def __init__(
+        self, name: str, version: int, fields: np.dtype, fill: Callable[[Record, Report], None], scratch: int = 0
+    ) -> None:
+        self.name, self.version, self.fields, self._fill, self._scratch = name, version, fields, fill, scratch
+        self._record: Record = None
+        self._lock = threading.Lock()
+
+    @property
+    def path(self) -> Path:
+        return table_folder() / f"{self.name}.table"
+
+    def load(self) -> Record:
+        """The table, read-only. A missing, damaged or outdated file is built again."""
+        if self._record is None:
+            with self._lock:
+                if self._record is None:
+                    record = self.read()
+                    self._record = self._build() if record is None else record
+        return self._record
+
+    def read(self) -> Record | None:
+        """The table, if its file is sound."""
+        try:
+            with self.path.open("rb") as file:
+                data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        except (OSError, ValueError):  # an empty file is a ValueError
+            return None
+        size = self.fields.itemsize
+        if len(data) <= size or data[size:] != self._seal(memoryview(data)[:size]):
+            data.close()  # Windows cannot replace a mapped file
+            return None
+        return np.frombuffer(data, self.fields, 1)[0]
+
+    def _seal(self, body: memoryview) -> bytes:
+        kind = hashlib.sha256(repr((self.name, self.version, self.fields.descr)).encode()).hexdigest()[:16]
+        return f"\ncubebot table {self.version} {kind} {zlib.crc32(body):08x}\n".encode()
+
+    def _build(self) -> Record:
+        with progress(f"Building the {self.name} table, once") as report, _only_builder(self.path):
+            if (record := self.read()) is not None:  # another process built it while this one waited
+                return record
+            check_memory(self.fields.itemsize + self._scratch)
+            try:
+                body = np.zeros(self.fields.itemsize, np.uint8)
+                self._fill(body.view(self.fields)[0], report)
+            except MemoryError:
+                raise DeviceError("Memory ran out while building the tables. Close other programs.") from None
+            self._save(body.data)
+        body.flags.writeable = False
+        record = self.read()
+        return body.view(self.fields)[0] if record is None else record
+
+    def _save(self, body: memoryview) -> None:
+        try:
+            for draft in self.path.parent.glob(f".{self.path.name}.*.tmp"):  # left by a killed process
+                draft.unlink()
+            with atomic_write(self.path) as file:
+                file.write(body)
+                file.write(self._seal(body))
+        except OSError as error:
+            print(
+                f"Cannot save {self.path} ({error.strerror}), so every run will build it again. "
+                "Set CUBEBOT_CACHE to a folder that you can write to.",
+                file=sys.stderr,
+            )
+
+
+@contextmanager
+def _only_builder(path: Path) -> Iterator[None]:
+    """Wait for any other process that is building this file. Where no lock can be made, go on without one."""
+    from filelock import FileLock
+
+    with ExitStack() as held:
+        with suppress(OSError, NotImplementedError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            held.enter_context(FileLock(path.with_suffix(".lock")))
+        yield
+
+
+@contextmanager
+def progress(title: str) -> Iterator[Report]:
+    """A bar on a terminal, and one line elsewhere. Work in a background thread stays silent."""
+    in_front = threading.current_thread() is threading.main_thread() and sys.stderr is not None
+    if in_front and sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import Progress
+
+        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task(title, total=1)
+            yield lambda share: bar.update(task, completed=share)
+    else:
+        if in_front:
+            print(f"{title}...", file=sys.stderr)
+        yield lambda share: None
+
+
+def check_memory(needed: int) -> None:
+    """Refuse to start a build that this computer cannot finish."""
+    if sys.maxsize < 2**32:
+        raise DeviceError("The solver needs a 64-bit Python. On a Raspberry Pi, install the 64-bit Raspberry Pi OS.")
+    if (free := _free_memory()) is not None and free < needed:
+        raise DeviceError(
+            f"Building the tables needs {needed // MEGABYTE} MB of free memory, and there are {free // MEGABYTE} MB. "
+            f"Close other programs, add swap, or copy {table_folder()} from another computer."
+        )
+
+
+def _free_memory() -> int | None:
+    """Only Linux says, and only Linux kills a process that asks for too much: the others page."""
+    try:
+        lines = Path("/proc/meminfo").read_text().splitlines()
+        kilobytes: Mapping[str, int] = {line.split(":")[0]: int(line.split()[1]) for line in lines}
+        return 1024 * (kilobytes["MemAvailable"] + kilobytes["SwapFree"])
+    except (OSError, KeyError):
+        return None
