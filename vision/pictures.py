@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
+from typing import BinaryIO
 
 import cv2
 import numpy as np
@@ -26,40 +27,44 @@ _HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
 
 def load_image(path: str | os.PathLike[str]) -> np.ndarray:
     """An upright BGR picture, at most 2048 pixels on a side. The file's content tells its format, not its name."""
-    path = Path(path)
-    too_big = InputError(
-        f"{path} is past the limit of {MAX_PIXELS // 10**6} megapixels or {MAX_BYTES // 10**6} MB. Scale it down."
-    )
     try:
-        with path.open("rb") as file, warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about sizes that we check ourselves, and about damaged EXIF
-            if path.stat().st_size > MAX_BYTES:
-                raise too_big
-            if (start := file.read(12))[4:8] == b"ftyp" and start[8:] in _HEIC_BRANDS:
-                _enable_heic(path)
-            Image.init()
-            picture = Image.open(file, formats=[name for name in _FORMATS if name in Image.OPEN])
-            if picture.width * picture.height > MAX_PIXELS:
-                raise too_big
-            return _decode(picture)
-    except InputError:
-        raise
+        with Path(path).open("rb") as file:
+            return decode_image(file, str(path))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+def decode_image(file: BinaryIO, name: str) -> np.ndarray:
+    """As `load_image`, from an open file. `name` is for messages."""
+    too_big = InputError(
+        f"{name} is past the limit of {MAX_PIXELS // 10**6} megapixels or {MAX_BYTES // 10**6} MB. Scale it down."
+    )
+    if file.seek(0, os.SEEK_END) > MAX_BYTES:
+        raise too_big
+    file.seek(0)
+    if (start := file.read(12))[4:8] == b"ftyp" and start[8:] in _HEIC_BRANDS:
+        _enable_heic(name)
+    Image.init()
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about sizes that we check ourselves, and damaged EXIF
+            picture = Image.open(file, formats=[kind for kind in _FORMATS if kind in Image.OPEN])
+            if picture.width * picture.height <= MAX_PIXELS:
+                return _decode(picture)
     except Image.DecompressionBombError:
-        raise too_big from None
+        pass
     except UnidentifiedImageError:
-        raise InputError(f"{path} is not a picture, or it is damaged. Use a JPEG, PNG, WebP or HEIC file.") from None
+        raise InputError(f"{name} is not a picture, or it is damaged. Use a JPEG, PNG, WebP or HEIC file.") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:  # what the decoders raise
-        if isinstance(error, OSError) and error.strerror:
-            raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-        raise InputError(f"{path} is damaged or cut short ({error}). Copy it again, or take a new photo.") from error
+        raise InputError(f"{name} is damaged or cut short ({error}). Copy it again, or take a new photo.") from error
+    raise too_big
 
 
-def _enable_heic(path: Path) -> None:
+def _enable_heic(name: str) -> None:
     try:
         from pillow_heif import register_heif_opener
     except ImportError:
         raise InputError(
-            f'{path} is a HEIC photo. Install the extra for it (pip install "cubebot[heic]"), or save it as JPEG.'
+            f'{name} is a HEIC photo. Install the extra for it (pip install "cubebot[heic]"), or save it as JPEG.'
         ) from None
     register_heif_opener()
 
