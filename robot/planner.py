@@ -1,0 +1,102 @@
+"""From a cube to the actions that solve it soonest on one robot."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ..cube import FACES, Move, Moves, State
+from ..support import InputError
+from .plan import Plan, Stance, on_faces, rotated
+from .profile import Profile
+from .rigs import Pose
+from .wiring import Action
+
+MAX_MOVES = 1000
+
+
+def plan(
+    state: State | str,
+    profile: Profile,
+    *,
+    target: State | str | None = None,
+    time: float | None = None,
+    stance: Stance | None = None,
+) -> Plan:
+    """The fastest actions that the search finds, checked."""
+    from ..solver import solve
+
+    state = _held(state, profile)
+    return translate(solve(state, target=target, time=time).moves, profile, state, stance=stance)
+
+
+def translate(
+    moves: Moves | str, profile: Profile, state: State | str | None = None, *, stance: Stance | None = None
+) -> Plan:
+    """The fastest actions that make these moves, on `state` or else on the cube that they solve."""
+    moves = Moves.parse(moves) if isinstance(moves, str) else moves
+    if len(moves) > MAX_MOVES:
+        raise InputError(f"{len(moves):,} moves are past the limit of {MAX_MOVES:,} for one plan. Split them.")
+    state = State.solved().apply(moves.inverse()) if state is None else _held(state, profile)
+    pose, facing = stance or Stance(profile.loaded_pose)
+    on_sides = profile.mechanics.rewrite(_on_sides(moves, facing))
+    actions = _chart(profile.model_dump_json()).actions(on_sides, pose)
+    planned = Plan(profile, actions, state, state.apply(moves), on_faces(on_sides, facing), stance=stance)
+    planned.check()
+    return planned
+
+
+def warm_up(profile: Profile) -> None:
+    """Load all that planning needs, and build what is missing."""
+    plan(State.from_scramble("R U"), profile)
+
+
+def _held(state: State | str, profile: Profile) -> State:
+    state = State.parse(state) if isinstance(state, str) else state
+    if state.size != 3:
+        raise InputError(f"The {profile.rig} rig cannot hold a 2x2. `cubebot solve` gives the moves to make by hand.")
+    return state
+
+
+def _on_sides(moves: Moves, facing: str) -> Moves:
+    return Moves(Move(FACES[facing.index(move.face)], move.turns) for move in moves)
+
+
+class _Chart:
+    """A robot as the solver sees it: a node for each pose and each way the cube can face, and an edge for each step."""
+
+    def __init__(self, profile: Profile) -> None:
+        from ..solver.weighted import Machine, letters_of
+
+        rig, reached = profile.mechanics, list(profile.poses())
+        steps = [(pose, step) for pose, allowed in reached for step in allowed]
+        rotations = dict.fromkeys(step.rotation for _, step in steps)
+        facings = [FACES]
+        for facing in facings:
+            facings += sorted({rotated(facing, rotation) for rotation in rotations} - {*facings})
+        self._ways = ways = len(facings)
+        self._poses = {frozenset(pose.items()): number for number, (pose, _) in enumerate(reached)}
+        self._actions = [step.action for _, step in steps]
+        faced = {rotation: [facings.index(rotated(facing, rotation)) for facing in facings] for rotation in rotations}
+        letters = {
+            turns: [sum(letters_of(on_faces(turns, facing))) for facing in facings]
+            for turns in {step.turns for _, step in steps}
+        }
+        self.machine = Machine(
+            sources=np.add.outer([self._node(pose) for pose, _ in steps], range(ways)).ravel(),
+            targets=np.ravel([np.add(self._node(step.pose_after(pose)), faced[step.rotation]) for pose, step in steps]),
+            letters=np.ravel([letters[step.turns] for _, step in steps]),
+            costs=np.repeat([profile.time(step, pose) for pose, step in steps], ways),
+            starts=np.arange(len(reached) * ways) == 0,
+            ends=np.repeat([rig.ready(pose) for pose, _ in reached], ways),
+        )
+
+    def _node(self, pose: Pose) -> int:
+        return self._poses[frozenset(pose.items())] * self._ways
+
+    def actions(self, moves: Moves, pose: Pose) -> tuple[Action, ...]:
+        return tuple(self._actions[edge // self._ways] for edge in self.machine.cheapest_path(moves, self._node(pose)))
+
+
+@lru_cache(maxsize=8)
+def _chart(profile: str) -> _Chart:
+    return _Chart(Profile.model_validate_json(profile))
