@@ -6,11 +6,13 @@ from typing import Annotated
 import typer
 
 from ..support import CubebotError
-from .commands import scramble
+from .commands import scramble, solve, tables
 from .terminal import tell
 
 cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+cli.command()(solve.solve)
 cli.command()(scramble.scramble)
+cli.command()(tables.tables)
 
 
 def _print_version(asked: bool) -> None:

@@ -14,11 +14,12 @@ upright symmetry form a class, which makes the tables over them 16 times smaller
 value, seen through that symmetry, is the first of that class.
 """
 
+from collections.abc import Iterable
 from itertools import combinations, permutations, product
 from math import comb, factorial
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .facets import (
     FACETS,
@@ -32,20 +33,21 @@ from .facets import (
     symmetry_facets,
     symmetry_products,
 )
-from .kernels import inline, kernel
+from .kernels import Array, inline, kernel
 from .store import Record, Report, Table, layout
 
 TWISTS, FLIPS, SLICES, ORDERS, PERMUTATIONS = 3**7, 2**11, comb(12, 4), factorial(4), factorial(8)
 QUADS = SLICES * ORDERS
 FLIP_SLICE_CLASSES, CORNER_CLASSES = 64_430, 2_768  # what `_classes` finds
 U_EDGES, D_EDGES, SLICE_EDGES = 8, 12, 16  # the first piece of each quad
+NO_FACE = 6  # the last face, before the first move
 
 _CHOOSE = np.array([[comb(n, k) for k in range(8)] for n in range(12)], np.uint16)
 _FOUND = layout(**dict.fromkeys(("twist", "flip", "slice_quad", "u_quad", "d_quad", "corners", "edges"), np.int64))
 
 
 @inline
-def twist_of(slots: Any) -> int:
+def twist_of(slots: Array) -> int:
     twist = 0
     for slot in range(7):
         twist = 3 * twist + (slots[slot] & 3)
@@ -53,7 +55,7 @@ def twist_of(slots: Any) -> int:
 
 
 @inline
-def flip_of(slots: Any) -> int:
+def flip_of(slots: Array) -> int:
     flip = 0
     for slot in range(FIRST_EDGE, SLOTS - 1):
         flip = 2 * flip + (slots[slot] & 1)
@@ -61,7 +63,7 @@ def flip_of(slots: Any) -> int:
 
 
 @inline
-def places_of(slots: Any, first: int) -> int:
+def places_of(slots: Array, first: int) -> int:
     """Which slots hold the four pieces from `first` on."""
     start = FIRST_EDGE if first >= FIRST_EDGE else 0
     rank = seen = 0
@@ -73,7 +75,7 @@ def places_of(slots: Any, first: int) -> int:
 
 
 @inline
-def quad_of(slots: Any, first: int) -> int:
+def quad_of(slots: Array, first: int) -> int:
     order, unseen, left = 0, 0b1111, 4
     for slot in range(SLOTS):
         if slots[slot] >> 4 == first >> 2:
@@ -91,12 +93,12 @@ def joined(first_quad: int, second_quad: int) -> int:
 
 
 @inline
-def corners_of(slots: Any) -> int:
+def corners_of(slots: Array) -> int:
     return joined(quad_of(slots, np.int64(0)), quad_of(slots, np.int64(4)))  # pyright: ignore[reportArgumentType]
 
 
 @kernel
-def _measure(cubes: Any, found: Any) -> None:
+def _measure(cubes: Array, found: Array) -> None:
     for row in range(len(cubes)):
         slots, values = cubes[row], found[row]
         values.twist, values.flip, values.corners = twist_of(slots), flip_of(slots), corners_of(slots)
@@ -106,14 +108,14 @@ def _measure(cubes: Any, found: Any) -> None:
 
 
 def coordinates_of(cubes: np.ndarray) -> np.ndarray:
-    """For one cube's facets or an array of them: twist, flip, slice_quad, u_quad, d_quad, corners and edges, by name."""
+    """Of one cube's facets, or an array of them: twist, flip, slice_quad, u_quad, d_quad, corners and edges."""
     slots = np.array(cubes[..., ::4].reshape(-1, SLOTS), np.uint8, order="C")
     found = np.zeros(len(slots), _FOUND)
     _measure(slots, found)
     return found.reshape(cubes.shape[:-1])
 
 
-def _cubes(first: int, pieces: Any, turns: Any = 0) -> np.ndarray:
+def _cubes(first: int, pieces: ArrayLike, turns: ArrayLike = 0) -> np.ndarray:
     """Cubes that differ from solved in the corners, or in the edges, from slot `first` on."""
     pieces, turns = np.broadcast_arrays(np.array(pieces), np.array(turns))
     cubes = np.tile(np.arange(FACETS, dtype=np.uint8), (len(pieces), 1))
@@ -136,7 +138,7 @@ def samples(name: str) -> np.ndarray:
     return cubes[np.argsort(coordinates_of(cubes)[name])]
 
 
-def _moved(name: str, cubes: np.ndarray, moves: Any = range(18)) -> np.ndarray:
+def _moved(name: str, cubes: np.ndarray, moves: Iterable[int] = range(18)) -> np.ndarray:
     return np.stack([coordinates_of(cubes[:, move_facets()[move]])[name] for move in moves], axis=1)
 
 
@@ -180,9 +182,15 @@ def _fill(table: Record, report: Report) -> None:
     table["move_facets"], table["symmetry_facets"] = move_facets(), symmetry_facets()
     table["move_seen"], table["move_unseen"] = move_conjugates(), np.argsort(move_conjugates())
     table["symmetry_product"] = symmetry_products()
+    last, face = np.arange(NO_FACE + 1)[:, None], table["move_unseen"][:, None] // 3
+    useful = (face != last) & (face + 3 != last) | (last == NO_FACE)
+    table["may_follow"] = useful @ (1 << np.arange(18))
+    table["may_follow_in_phase2"] = useful[:UPRIGHT, :, PHASE2_MOVES] @ (1 << np.arange(10))
 
 
 # x_move[x, move] and x_seen[x, symmetry] give the new x. Tables of 10 columns take a place in PHASE2_MOVES.
+# may_follow[symmetry, last face] has a bit for each move, as seen, that is worth trying next: not the same face again,
+# and opposite faces in one order only.
 COORDINATES = Table(
     "coordinates",
     1,
@@ -210,6 +218,8 @@ COORDINATES = Table(
         move_seen=(np.uint8, (48, 18)),
         move_unseen=(np.uint8, (48, 18)),
         symmetry_product=(np.uint8, (48, 48)),
+        may_follow=(np.int64, (48, NO_FACE + 1)),
+        may_follow_in_phase2=(np.int64, (UPRIGHT, NO_FACE + 1)),
     ),
     _fill,
     scratch=150_000_000,

@@ -6,13 +6,24 @@ Each table has a row for each class, and a column for a second coordinate as see
 
 import os
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
 
 import numpy as np
 
-from .coordinates import COORDINATES, CORNER_CLASSES, FLIP_SLICE_CLASSES, ORDERS, PERMUTATIONS, TWISTS
+from .coordinates import (
+    COORDINATES,
+    CORNER_CLASSES,
+    FLIP_SLICE_CLASSES,
+    FLIPS,
+    ORDERS,
+    PERMUTATIONS,
+    SLICE_EDGES,
+    TWISTS,
+    flip_of,
+    places_of,
+    twist_of,
+)
 from .facets import UPRIGHT
-from .kernels import inline, kernel
+from .kernels import Array, inline, kernel
 from .store import Record, Report, Table, layout
 
 PHASE1_DEPTH = 12  # no cube needs more
@@ -22,13 +33,44 @@ _CHUNK = 4_000_000  # entries for one call of the kernel
 
 
 @inline
-def nibble(packed: Any, index: int) -> int:
+def nibble(packed: Array, index: int) -> int:
     return packed[index >> 1] >> 4 * (index & 1) & 15
+
+
+@inline
+def phase1_node(c: Record, slots: Array) -> int:
+    """A cube as phase 1 sees it, in one number: its flip-slice class, its twist as seen, and the symmetry."""
+    entry = c.flip_slice_class[FLIPS * places_of(slots, SLICE_EDGES) + flip_of(slots)]
+    return entry >> 4 << 18 | c.twist_seen[twist_of(slots), entry & 15] << 6 | entry & 15
+
+
+@inline
+def phase1_distance(phase1: Record, node: int) -> int:
+    return nibble(phase1.distance, (node >> 18 & 0xFFFF) * TWISTS + (node >> 6 & 0xFFF))
+
+
+@inline
+def phase1_step(c: Record, node: int, turn: int) -> int:
+    """The node after a move, which is given as seen through the node's symmetry.
+
+    A search never leaves the classes' first values, so the moves of a node lie side by side in memory.
+    """
+    entry = c.flip_slice_class_move[node >> 18 & 0xFFFF, turn]
+    twist = c.twist_seen[c.twist_move[node >> 6 & 0xFFF, turn], entry & 15]
+    return entry >> 4 << 18 | twist << 6 | c.symmetry_product[node & 63, entry & 15]
 
 
 @kernel
 def _spread(
-    table: Any, start: int, stop: int, depth: int, backwards: bool, class_move: Any, move: Any, seen: Any, todo: Any
+    table: Array,
+    start: int,
+    stop: int,
+    depth: int,
+    backwards: bool,
+    class_move: Array,
+    move: Array,
+    seen: Array,
+    todo: Array,
 ) -> int:
     """Mark the neighbours of the entries at `depth`, or, backwards, the unknown entries that have one there."""
     wanted, total = _UNKNOWN if backwards else depth, 0

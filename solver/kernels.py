@@ -18,11 +18,13 @@ import numba
 from numba.core import serialize, types
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 from numba.extending import intrinsic
 
 from ..support import atomic_write, cache_folder
 
+Array = Any  # an array inside a kernel, whose elements numba types
+Internal = Any  # one of numba's own objects, which have no annotations
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -37,20 +39,21 @@ def kernel(function: Function) -> Function:
 
 def inline(function: Function) -> Function:
     """A part of a kernel. Python must not call it."""
-    dispatcher: Any = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    options: dict[str, Any] = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
+    dispatcher: Any = numba.njit(**options)(function)
     return dispatcher
 
 
-def _lowest_bit(_context: Any, mask: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+def _lowest_bit(_context: Internal, mask: Internal) -> Internal:
+    def generate(context: Internal, builder: Internal, _signature: Internal, arguments: Internal) -> Internal:
         return builder.cttz(arguments[0], context.get_constant(types.boolean, True))
 
     return types.int64(types.int64), generate
 
 
 def _atomic(operation: str) -> Callable[[Any, int], int]:
-    def define(_context: Any, cell: Any, value: Any) -> Any:
-        def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+    def define(_context: Internal, cell: Internal, value: Internal) -> Internal:
+        def generate(context: Internal, builder: Internal, _signature: Internal, arguments: Internal) -> Internal:
             pointer = context.make_array(cell)(context, builder, arguments[0]).data
             return builder.atomic_rmw(operation, pointer, arguments[1], "seq_cst")
 
@@ -62,6 +65,11 @@ def _atomic(operation: str) -> Callable[[Any, int], int]:
 lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)  # pyright: ignore[reportAssignmentType]
 # Each changes an int64 array of one element that threads share, and returns what it held before.
 atomic_add, atomic_min = _atomic("add"), _atomic("min")
+
+
+def is_compiled(function: Callable[..., Any]) -> bool:
+    """Whether an earlier run is likely to have left this kernel in the cache."""
+    return any(kernel_folder().glob(f"{function.__module__}.{function.__name__}-*"))
 
 
 def kernel_folder() -> Path:
@@ -81,7 +89,7 @@ class _KernelCache(NullCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
+    def load_overload(self, sig: Internal, target_context: Internal) -> Internal:
         try:
             data = self._path(sig, target_context).read_bytes()
         except OSError:
@@ -92,13 +100,13 @@ class _KernelCache(NullCache):
         rtsys.initialize(target_context)
         return CompileResult._rebuild(target_context, *pickle.loads(payload))
 
-    def save_overload(self, sig: Any, cres: Any) -> None:
+    def save_overload(self, sig: Internal, cres: Internal) -> None:
         if not cres.library.has_dynamic_globals:
             payload = serialize.dumps(cres._reduce())
             with suppress(OSError), atomic_write(self._path(sig, cres.target_context)) as file:
                 file.write(self._seal(payload) + payload)
 
-    def _path(self, signature: Any, context: Any) -> Path:
+    def _path(self, signature: Internal, context: Internal) -> Path:
         build = repr((signature, context.codegen().magic_tuple(), sys.version_info[:2], numba.__version__))
         name = f"{self.function.__module__}.{self.function.__name__}"
         return kernel_folder() / f"{name}-{hashlib.sha256(build.encode()).hexdigest()[:16]}.kernel"

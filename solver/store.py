@@ -8,7 +8,7 @@ import mmap
 import sys
 import threading
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,7 @@ Report = Callable[[float], None]  # takes the share of the work that is done
 MEGABYTE = 1_000_000
 
 
-def layout(**fields: Any) -> np.dtype:
+def layout(**fields: type | tuple[type, tuple[int, ...]]) -> np.dtype:
     """A record type, from fields such as `count=np.int64` and `moves=(np.uint8, (6, 18))`."""
     return np.dtype(list(fields.items()), align=True)
 
@@ -109,6 +109,12 @@ class Table:
             )
 
 
+def is_whole(path: Path) -> bool:
+    """Whether any table's file still matches its own checksum."""
+    body, _, seal = path.read_bytes().rpartition(b"\ncubebot table ")
+    return seal.endswith(b" %08x\n" % zlib.crc32(body))
+
+
 @contextmanager
 def _only_builder(path: Path) -> Iterator[None]:
     """Wait for any other process that is building this file. Where no lock can be made, go on without one."""
@@ -124,18 +130,16 @@ def _only_builder(path: Path) -> Iterator[None]:
 @contextmanager
 def progress(title: str) -> Iterator[Report]:
     """A bar on a terminal, and one line elsewhere. Work in a background thread stays silent."""
-    in_front = threading.current_thread() is threading.main_thread() and sys.stderr is not None
-    if in_front and sys.stderr.isatty():
-        from rich.console import Console
-        from rich.progress import Progress
+    from rich.console import Console
+    from rich.progress import Progress
 
-        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task(title, total=1)
-            yield lambda share: bar.update(task, completed=share)
-    else:
-        if in_front:
-            print(f"{title}...", file=sys.stderr)
-        yield lambda share: None
+    console = Console(stderr=True, quiet=threading.current_thread() is not threading.main_thread())
+    shown = console.is_terminal and not console.quiet
+    if not shown:
+        console.print(f"{title}...", highlight=False)
+    with Progress(console=console, transient=True, redirect_stdout=False, disable=not shown) as bar:
+        task = bar.add_task(title, total=1)
+        yield lambda share: bar.update(task, completed=share)
 
 
 def check_memory(needed: int) -> None:
@@ -153,7 +157,7 @@ def _free_memory() -> int | None:
     """Only Linux says, and only Linux kills a process that asks for too much: the others page."""
     try:
         lines = Path("/proc/meminfo").read_text().splitlines()
-        kilobytes: Mapping[str, int] = {line.split(":")[0]: int(line.split()[1]) for line in lines}
+        kilobytes = {line.split(":")[0]: int(line.split()[1]) for line in lines}
         return 1024 * (kilobytes["MemAvailable"] + kilobytes["SwapFree"])
     except (OSError, KeyError):
         return None

@@ -1,0 +1,49 @@
+"""What the solver keeps in the cache folder."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from .coordinates import COORDINATES
+from .distances import PHASE1, PHASE2
+from .kernels import kernel_folder
+from .pocket import POCKET
+from .search import ready_tables
+from .store import is_whole, table_folder
+
+_CUBE_TABLES = {table.name: table for table in (COORDINATES, PHASE1, PHASE2, POCKET)}
+
+
+class Entry(NamedTuple):
+    name: str
+    bytes: int
+    status: Literal["ready", "not built", "damaged or outdated"]
+
+
+def survey() -> list[Entry]:
+    """The cubes' tables, and those that rigs and puzzles have added. Each file is read and checked."""
+    entries = []
+    for name in dict.fromkeys([*_CUBE_TABLES, *sorted(path.stem for path in table_folder().glob("*.table"))]):
+        path = table_folder() / f"{name}.table"
+        if not path.is_file():
+            entries.append(Entry(name, 0, "not built"))
+        else:
+            sound = _CUBE_TABLES[name].read() is not None if name in _CUBE_TABLES else is_whole(path)
+            entries.append(Entry(name, path.stat().st_size, "ready" if sound else "damaged or outdated"))
+    return entries
+
+
+def build() -> None:
+    """Everything that `solve` needs, for both sizes."""
+    ready_tables()
+    POCKET.load()
+
+
+def clear() -> int:
+    """Delete the tables and kernels, and nothing else that the folder may hold. Returns the bytes freed."""
+    files: list[Path] = []
+    for folder, kind in ((table_folder(), "table"), (kernel_folder(), "kernel")):
+        files += [*folder.glob(f"*.{kind}"), *folder.glob(f".*.{kind}.*.tmp")]
+    freed = sum(file.stat().st_size for file in files)
+    for file in files:
+        file.unlink(missing_ok=True)
+    return freed

@@ -1,0 +1,155 @@
+"""Running the kernels on one 3x3: which search gets the next slice of work, on how many threads, and until when."""
+
+import math
+import threading
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import cache
+from itertools import count
+from time import perf_counter
+
+from ..cube import MOVES, Moves, Pieces, State
+from ..support import InputError
+from .coordinates import COORDINATES
+from .distances import PHASE1, PHASE2
+from .kernels import is_compiled
+from .optimal import PROVER, prove
+from .problem import LONGEST, PROBLEM, prepare
+from .solution import Solution
+from .store import Record, blank, progress
+from .two_phase import SEARCHER, improve
+
+ALWAYS_SHORTEST = 10  # a cube this near gets a shortest answer, whatever was asked
+GOOD_LENGTH = 20  # every cube has such an answer
+PROMISE_SECONDS = 60
+MAX_SECONDS = 30 * 24 * 3600
+MAX_THREADS = 256
+
+# Work is counted in nodes, of which a desktop core visits a few million a second.
+_DEFAULT_WORK = 4_000_000
+_SLICE = 40_000
+_SHORT_SLICE = 400
+_QUICK_PROOF = 15  # ruling out this length takes under a second, and each move more takes 13 times as long
+
+
+@dataclass(frozen=True)
+class Goal:
+    """When a search may stop."""
+
+    max_length: int | None = None
+    time: float | None = None
+    optimal: bool = False
+    threads: int = 1
+
+    def __post_init__(self) -> None:
+        if self.max_length is not None and not self.max_length >= 0:
+            raise InputError(f"The length cannot be {self.max_length}. Give 0 or more moves.")
+        if self.time is not None and not 0 <= self.time <= MAX_SECONDS:
+            raise InputError(f"The time cannot be {self.time}. Give from 0 to {MAX_SECONDS:,} seconds.")
+        if self.threads not in range(1, MAX_THREADS + 1):
+            raise InputError(f"There cannot be {self.threads} threads. Give from 1 to {MAX_THREADS}.")
+
+
+@cache
+def ready_tables() -> tuple[Record, Record, Record]:
+    """The tables, with the kernels compiled, so that no search has to count either."""
+    c, phase1, phase2 = COORDINATES.load(), PHASE1.load(), PHASE2.load()
+    problem = blank(PROBLEM)
+    problem["pieces"] = sum(State.solved().pieces, ())
+    with nullcontext(bool) if is_compiled(improve) else progress("Compiling the search, once") as report:
+        prepare(c, phase1, problem)
+        report(0.2)
+        prove(c, phase1, problem, blank(PROVER), 0, 0)
+        report(0.4)
+        improve(c, phase1, phase2, problem, blank(SEARCHER), 0, 0)
+    return c, phase1, phase2
+
+
+class Search:
+    """One cube's search. `best()` may be asked at any time, also after Ctrl-C."""
+
+    def __init__(self, cube: Pieces, goal: Goal, cancelled: Callable[[], bool]) -> None:
+        self._tables = ready_tables()
+        self._start = perf_counter()
+        self._goal, self._cancelled = goal, cancelled
+        self._limit = LONGEST if goal.max_length is None else int(min(goal.max_length, LONGEST))
+        self._is_quick = goal.time is None and not goal.optimal
+        self._enough = min(self._limit, GOOD_LENGTH) if self._is_quick else 0
+        patience = PROMISE_SECONDS if self._is_quick and goal.max_length is not None else math.inf
+        self._deadline = self._start + (patience if goal.time is None else goal.time)
+        self._problem = blank(PROBLEM)
+        self._problem["pieces"] = sum(cube, ())
+        prepare(self._tables[0], self._tables[1], self._problem)
+        self._length = self._problem["best"]
+        self._provers, self._searchers = [blank(PROVER)], [blank(SEARCHER)]
+        self._work = 0
+        self._over = False
+
+    def run(self, report: Callable[[Solution], None] | None = None) -> None:
+        """Search until the goal is met. `report` hears of each better answer and each higher bound."""
+        c, phase1, _ = self._tables
+        while prove(c, phase1, self._problem, self._provers[0], ALWAYS_SHORTEST, _SLICE) >= _SLICE:
+            if self._cancelled():
+                return
+        helpers: list[threading.Thread] = []
+        told = None
+        try:
+            for turn in count():
+                if not self._advance(0, turn):
+                    break
+                if len(helpers) < self._goal.threads - 1:  # most cubes are done before a thread could start
+                    helpers.append(self._start_helper())
+                if report and (best := self.best()) is not None and told != (told := (len(best), best.lower_bound)):
+                    report(best)
+        finally:
+            self._over = True
+            for helper in helpers:
+                helper.join()
+
+    def best(self) -> Solution | None:
+        finders = [record for record in self._provers + self._searchers if record["found"]]
+        if not finders:
+            return None
+        finder = min(finders, key=lambda record: record["found"])
+        moves = Moves(map(MOVES.__getitem__, finder["answer"][: finder["found"]].tolist())).simplified()
+        return Solution(moves, min(self._lower_bound(), len(moves)), perf_counter() - self._start)
+
+    def _lower_bound(self) -> int:
+        return int(min(prover["length"] for prover in self._provers))
+
+    def _start_helper(self) -> threading.Thread:
+        prover, thread = blank(PROVER), len(self._provers)
+        prover["length"] = self._lower_bound()
+        self._provers.append(prover)
+        self._searchers.append(blank(SEARCHER))
+        helper = threading.Thread(target=lambda: all(self._advance(thread, turn) for turn in count()), daemon=True)
+        helper.start()
+        return helper
+
+    def _advance(self, thread: int, turn: int) -> bool:
+        """Do one slice of work, unless the search is over."""
+        c, phase1, phase2 = self._tables
+        length, now = int(self._length[0]), perf_counter()
+        if self._over or self._cancelled() or (length < LONGEST and self._is_done(length, now)):
+            return False
+        budget = _SLICE
+        if not self._is_quick:  # a quarter of the time left, at the pace so far
+            affordable = self._work / self._goal.threads * (self._deadline - now) / (4 * (now - self._start) + 1e-9)
+            budget = int(min(affordable, _SLICE)) if affordable > _SHORT_SLICE else _SHORT_SLICE
+        # A proof can end the search early. Two phases keep a share, as they often find what the proof would.
+        wanted = min(length - 1, self._limit)
+        proving = length < LONGEST and (self._goal.optimal or wanted <= _QUICK_PROOF + (length > self._limit))
+        work = 0
+        if not proving or turn % 4 == 0:
+            work = improve(c, phase1, phase2, self._problem, self._searchers[thread], self._enough, budget)
+        self._work += work or prove(c, phase1, self._problem, self._provers[thread], LONGEST, budget)
+        return True
+
+    def _is_done(self, length: int, now: float) -> bool:
+        return (
+            length <= self._enough
+            or now >= self._deadline
+            or (self._is_quick and length <= self._limit and self._work >= _DEFAULT_WORK)
+            or self._lower_bound() >= min(length, self._limit + 1)
+        )

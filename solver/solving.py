@@ -1,0 +1,89 @@
+"""From a state and a target to a checked answer."""
+
+from collections.abc import Callable
+
+from ..cube import Moves, State
+from ..support import CubebotError
+from . import pocket
+from .patterns import read_target
+from .search import Goal, Search, ready_tables
+from .solution import Interrupted, LengthNotMet, Solution
+
+
+def load() -> None:
+    """Build or load the 3x3's tables and kernels now, so that the first `solve` does not wait."""
+    ready_tables()
+
+
+def solve(
+    state: State | str,
+    *,
+    target: State | str | None = None,
+    max_length: int | None = None,
+    time: float | None = None,
+    threads: int = 1,
+) -> Solution:
+    """Face turns that solve a 3x3 or a 2x2, or turn it into `target`: a state or the name of a pattern.
+
+    A 2x2, and a 3x3 within 10 moves, get a shortest answer. Otherwise the search stops at 20 moves, or after about a
+    second's work. With `time` it keeps improving for that many seconds. `max_length` is met, or `LengthNotMet` says
+    why not.
+
+    >>> str(solve(State.from_scramble("R U2")))
+    "U2 R'"
+    """
+    return find(state, target, Goal(max_length, time, False, threads))
+
+
+def solve_optimally(
+    state: State | str,
+    *,
+    target: State | str | None = None,
+    time: float | None = None,
+    threads: int = 1,
+    progress: Callable[[Solution], None] | None = None,
+) -> Solution:
+    """A proved shortest answer or, after `time` seconds, the best so far with its `lower_bound`.
+
+    `progress` is called with each better answer and each higher bound.
+    """
+    return find(state, target, Goal(None, time, True, threads), progress)
+
+
+def find(
+    state: State | str,
+    target: State | str | None,
+    goal: Goal,
+    progress: Callable[[Solution], None] | None = None,
+    cancelled: Callable[[], bool] = bool,
+) -> Solution:
+    """The one way to an answer. Another thread stops it as Ctrl-C would, by making `cancelled` true."""
+    start = state if isinstance(state, State) else State.parse(state)
+    end = None if target is None else read_target(target, start.size)
+    if start.size == 2:
+        best = pocket.solve(start, end or State.solved(2))
+    elif start.is_solved if end is None else start == end:
+        best = Solution(Moves(), 0, 0.0)
+    else:
+        search = Search(start.pieces if end is None else end.pieces.inverse() * start.pieces, goal, cancelled)
+        try:
+            search.run(progress)
+            best = search.best()
+            if best is None or cancelled():
+                raise KeyboardInterrupt
+        except KeyboardInterrupt:
+            if (best := search.best()) is None:
+                raise
+            raise Interrupted(_replayed(best, start, end)) from None
+    _replayed(best, start, end)
+    if goal.max_length is not None and len(best) > goal.max_length:
+        raise LengthNotMet(best, goal.max_length)
+    return best
+
+
+def _replayed(solution: Solution, start: State, end: State | None) -> Solution:
+    """The stickers' own model must agree with the search's."""
+    reached = start.apply(solution.moves)
+    if not (reached.is_solved if end is None else reached in (pocket.holdings(end) if end.size == 2 else [end])):
+        raise CubebotError(f"The solver's answer for {start} is wrong. Run `cubebot tables clear`, and try again.")
+    return solution
