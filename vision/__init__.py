@@ -1,0 +1,22 @@
+"""From pictures of a cube to a `Scan`; also the rendered camera."""
+
+from .finder import find_face
+from .judging.verdict import Scan
+from .palette import Palette
+from .pictures import load_image
+from .reading import Reading, read_face
+from .rendered import render_faces
+from .scan import scan_images, scan_readings, scan_rgb
+
+__all__ = [
+    "Palette",
+    "Reading",
+    "Scan",
+    "find_face",
+    "load_image",
+    "read_face",
+    "render_faces",
+    "scan_images",
+    "scan_readings",
+    "scan_rgb",
+]

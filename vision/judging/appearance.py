@@ -1,0 +1,220 @@
+"""How well a naming of the stickers explains the colours that were seen.
+
+In log colour, a sticker is its colour's shade on this cube, plus its picture's exposure, white balance and haze, plus
+noise. Shades and lights are unknown and are integrated out, so no colour has a fixed range. A sticker may also lie
+under glare, be clipped by the camera, or be hidden by something else.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...cube import COLOURS
+from ..reading import Reading
+
+FLOOR = 0.12  # added before the logarithm, as a share of a bright sticker: dark channels are mostly noise
+_RULED_OUT = 60.0
+
+# The middle of a wide prior, in the order of COLOURS.
+_TYPICAL = np.log(
+    np.array([(215, 220, 220), (170, 25, 35), (25, 145, 80), (205, 200, 55), (225, 95, 40), (20, 70, 165)]) / 220
+    + FLOOR
+)
+_DARKNESS = FLOOR / np.exp(_TYPICAL)  # how much a channel gains from haze
+_GREY, _WARM, _TINT = np.ones(3), np.array([1.0, 0, -1]), np.array([-0.5, 1, -0.5])
+_TAILS = 5  # degrees of freedom of the noise
+_GLARE = np.array([0, 0.04, 0.16, 0.6, 2.5])  # reflected light, as a share of a white sticker's
+_GLARE_CHANCES = np.array([0.93, 0.03, 0.02, 0.01, 0.01])
+_GAMMA = 2.2
+_UNKNOWN = 25.0  # the variance given to a clipped channel
+
+
+def _spread(*directions: np.ndarray) -> np.ndarray:
+    """The covariance of a sum of independent variations."""
+    flat = np.array([direction.ravel() for direction in directions])
+    return flat.T @ flat
+
+
+def _shade_spread() -> np.ndarray:
+    """How the six shades vary between brands and cameras, apart from the light."""
+    only = np.eye(6)[:, :, None]
+    red_and_orange = only[1] + only[4]
+    return (
+        _spread(
+            0.25 * (_TYPICAL - _TYPICAL.mean(1, keepdims=True)),  # saturation
+            0.25 * (_TYPICAL - _TYPICAL.mean()),  # contrast
+            0.5 * _DARKNESS,
+            *(0.13 * only * _GREY),
+            *(0.15 * red_and_orange * np.eye(3)[:, None]),
+            *(0.3 * (only[1:] * _DARKNESS)),
+        )
+        + np.diag(((0.07 + 0.3 * _DARKNESS) * np.where(only[0], 0.5, 1)).ravel() ** 2)
+    )
+
+
+def log_colours(readings: Sequence[Reading]) -> tuple[np.ndarray, np.ndarray]:
+    """Every sample in log colour, on one scale for all, and which of its channels the camera may have clipped."""
+    samples = np.concatenate([reading.samples for reading in readings])
+    seen = samples[np.concatenate([reading.trust for reading in readings]) > 0, 0].max(1)
+    level, top = (np.percentile(seen, 80), seen.max()) if seen.any() else (0, 0)
+    return np.log(samples / (level or top or 1) + FLOOR), samples >= 0.96 * (255 if 100 < top <= 255 else top)
+
+
+def log_density(offset: np.ndarray, spread: np.ndarray, extra: np.ndarray | float = 0.0) -> np.ndarray:
+    """Student's t in three dimensions, with `extra` added to the variances. Written out, as LAPACK is slow on 3x3."""
+    variance = np.diagonal(spread, axis1=-2, axis2=-1) + extra
+    a = variance[..., 0]
+    ba, ca = spread[..., 1, 0] / a, spread[..., 2, 0] / a
+    b = variance[..., 1] - ba * ba * a
+    cb = (spread[..., 2, 1] - ba * ca * a) / b
+    c = variance[..., 2] - ca * ca * a - cb * cb * b
+    x = offset[..., 0]
+    y = offset[..., 1] - ba * x
+    z = offset[..., 2] - ca * x - cb * y
+    distance = x * x / a + y * y / b + z * z / c
+    return -2.63 - 0.5 * np.log(a * b * c) - (_TAILS + 3) / 2 * np.log1p(distance / _TAILS)
+
+
+class Fit(NamedTuple):
+    """Shades and lights fitted to several namings at once; the first axis runs over the namings."""
+
+    labels: np.ndarray
+    cost: np.ndarray
+    mean: np.ndarray
+    covariance: np.ndarray
+    weights: np.ndarray  # the precision with which each sticker pulled on the fit
+    values: np.ndarray  # the sample that it pulled towards
+
+    @property
+    def shades(self) -> np.ndarray:
+        return self.mean[:, :18].reshape(-1, 6, 3)
+
+
+class Appearance:
+    """The stickers of some readings, end to end. `labels` give each an index into COLOURS."""
+
+    def __init__(self, readings: Sequence[Reading], counts: np.ndarray, shades: np.ndarray | None = None) -> None:
+        """Each reading's evidence is multiplied by its entry in `counts`. `shades` are those of a learnt palette."""
+        count, each = len(readings), readings[0].size ** 2
+        self.values, self.clipped = log_colours(readings)
+        self.chances = np.concatenate([reading.chances for reading in readings])
+        self.picture = np.arange(count).repeat(each)
+        self.counts = counts[self.picture]
+        self.ruled_out = np.zeros((count * each, 6))
+        for index, reading in enumerate(readings):
+            for place, colour in reading.known.items():
+                self.chances[index * each + place] = 0
+                self.ruled_out[index * each + place] = _RULED_OUT * (np.array(COLOURS) != colour)
+        self.stray = _stray_density(self.values)
+        self.set_noise(0.15, 0.05)
+
+        # The unknowns are 18 for the shades and, for each picture, three gains and the haze.
+        self.design = np.zeros((count, 6, 3, 18 + 4 * count))
+        self.design[..., :18] = np.eye(18).reshape(6, 3, 18)
+        spread = np.zeros((18 + 4 * count,) * 2)
+        lamp = _spread(*(np.tile(direction, 6) for direction in (0.4 * _GREY, 0.18 * _WARM, 0.06 * _TINT)))
+        spread[:18, :18] = lamp + _shade_spread() * (1 if shades is None else 0.1)
+        light = _spread(*np.array([(0.25, 0.25, 0.25, -0.2), (0.07, 0, -0.07, 0), (0, 0.035, 0, 0), (0, 0, 0, 0.2)]))
+        for index in range(count):
+            own = slice(18 + 4 * index, 22 + 4 * index)
+            self.design[index, :, :, own] = np.dstack([np.tile(np.eye(3), (6, 1, 1)), _DARKNESS])
+            spread[own, own] = light + 0.015**2 * np.eye(4)
+        self.prior_mean = np.concatenate([(_TYPICAL if shades is None else shades).ravel(), np.zeros(4 * count)])
+        self.prior_spread, self.prior_precision = spread, np.linalg.inv(spread)
+        self.prior_volume = np.linalg.slogdet(spread)[1]
+
+    def set_noise(self, shading: float, hue: float) -> None:
+        """How much the stickers of one colour in one picture differ, in brightness and otherwise."""
+        self.noise = np.array(
+            [
+                _spread(shading * (1 - 0.6 * dark), 2.5 * hue * dark, *np.diag(hue * (0.6 + 1.2 * dark)))
+                for dark in _DARKNESS
+            ]
+        )
+
+    def adapt_noise(self, labels: np.ndarray) -> None:
+        """Take the noise that explains this naming best: a phone by a window is no colour sensor in a dark box."""
+
+        def cost(shading: float, hue: float) -> float:
+            self.set_noise(shading, hue)
+            return self.fit(labels[None], 3).cost[0]
+
+        shading = min((0.06, 0.14, 0.35), key=lambda shading: cost(shading, 0.04))
+        self.set_noise(shading, min((0.025, 0.04, 0.065), key=lambda hue: cost(shading, hue)))
+
+    def first_guesses(self, count: int) -> np.ndarray:
+        """Costs [guess, sticker, colour] from shades drawn from the prior, the first of them its middle."""
+        draws = np.random.default_rng(0).normal(size=(count, 18)) @ np.linalg.cholesky(_shade_spread()).T
+        shades = (self.prior_mean[:18] + 0.8 * draws * (np.arange(count) > 0)[:, None]).reshape(count, 1, 6, 3)
+        trust = self.chances[:, :1]
+        cast = (trust * (self.values[:, 0] - shades.mean(2))).sum(1) / (trust.sum() + 9)
+        spread = 4 * self.noise + _spread(0.2 * _GREY, 0.1 * _WARM)
+        return self._costs(shades + cast[:, None, None], spread)
+
+    def fit(self, labels: np.ndarray, rounds: int = 5) -> Fit:
+        """Reweighted least squares for each naming, and its cost by Laplace's approximation."""
+        design, noise = self.design[self.picture, labels], self.noise[labels]
+        rows = design.reshape(len(labels), -1, design.shape[-1])
+        stickers = np.arange(labels.shape[1])
+        values, weights = self.values[None, :, 0], np.linalg.inv(2 * noise) * self.chances[:, :1, None]
+        while True:
+            weights = weights * self.counts[:, None, None]
+            pulls = (weights @ design).reshape(rows.shape).swapaxes(1, 2)
+            precision = self.prior_precision + pulls @ rows
+            target = pulls @ values.reshape(len(values), -1, 1) + (self.prior_precision @ self.prior_mean)[:, None]
+            mean = np.linalg.solve(precision, target)[..., 0]
+            expected = np.einsum("pcxd,kd->kpcx", self.design, mean)
+            own = expected[np.arange(len(labels))[:, None], self.picture, labels]
+            odds = self._odds(own[:, :, None], expected[:, self.picture, :1], noise[:, :, None])[:, :, 0]
+            total = odds.sum((2, 3)) + 1 - self.chances.sum(1)
+            if (rounds := rounds - 1) == 0:
+                break
+            sample = odds[..., 0].argmax(2)
+            values = self.values[stickers, sample]
+            hidden = self.clipped[stickers, sample] & (own > values)
+            inverse = np.linalg.inv(noise + _UNKNOWN * hidden[..., None] * np.eye(3))
+            distance = np.einsum("knx,knxy,kny->kn", values - own, inverse, values - own)
+            weights = inverse * (odds[..., 0].sum(2) / total * (_TAILS + 3) / (_TAILS + distance))[..., None, None]
+        shift = mean - self.prior_mean
+        unusual = (shift @ self.prior_precision * shift).sum(1)
+        cost = 0.5 * (unusual + np.linalg.slogdet(precision)[1] + self.prior_volume)
+        cost += (self.ruled_out[stickers, labels] - np.log(total) * self.counts).sum(1)
+        return Fit(labels, cost, mean, np.linalg.inv(precision), weights, values)
+
+    def sticker_costs(self, fit: Fit) -> np.ndarray:
+        """Costs [naming, sticker, colour], each sticker judged by a fit to the others: none vouches for itself."""
+        namings = np.arange(len(fit.labels))[:, None]
+        design = self.design.reshape(len(self.design), 18, -1)
+        joint = (design @ fit.covariance[:, None] @ design.swapaxes(1, 2)).reshape(len(namings), -1, 6, 3, 6, 3)
+        with_own = joint[namings, self.picture, :, :, fit.labels]
+        expected = np.einsum("pcxd,kd->kpcx", self.design, fit.mean)[:, self.picture]
+        own = namings, np.arange(len(self.picture)), fit.labels
+        gain = with_own @ np.linalg.solve(np.eye(3) - fit.weights @ with_own[own], fit.weights)[:, :, None]
+        without = expected - (gain @ (fit.values - expected[own])[:, :, None, :, None])[..., 0]
+        doubt = np.einsum("kpcxcy->kpcxy", joint)[:, self.picture] + gain @ with_own.swapaxes(-1, -2)
+        return self._costs(without, self.noise + doubt)
+
+    def _costs(self, expected: np.ndarray, spread: np.ndarray) -> np.ndarray:
+        total = self._odds(expected, expected[:, :, :1], spread).sum((3, 4)) + 1 - self.chances.sum(1)[:, None]
+        return self.ruled_out - np.log(total) * self.counts[:, None]
+
+    def _odds(self, expected: np.ndarray, white: np.ndarray, spread: np.ndarray) -> np.ndarray:
+        """Odds [naming, sticker, colour, sample, glare] that a sample shows the colour, against something stray."""
+        lit = np.exp(_GAMMA * expected)[..., None, :] + _GLARE[:, None] * np.exp(_GAMMA * white)[..., None, :]
+        lit = np.log(lit) / _GAMMA
+        step = 0.5 * np.diff(lit, axis=-2, prepend=lit[..., :1, :])  # glare comes in all strengths between the listed
+        spread = spread[..., None, :, :] + step[..., None] * step[..., None, :]
+        offset = self.values[:, None, :, None] - lit[..., None, :, :]
+        hidden = self.clipped[:, None, :, None] & (offset < 0)
+        density = log_density(offset * ~hidden, spread[..., None, :, :, :], _UNKNOWN * hidden)
+        # A clipped channel that ought to be clipped counts as a fair match.
+        density += hidden.sum(-1) * (0.5 * np.log(_UNKNOWN / 0.06**2)) - self.stray[:, None, :, None]
+        return np.exp(density) * self.chances[:, None, :, None] * _GLARE_CHANCES
+
+
+def _stray_density(values: np.ndarray) -> np.ndarray:
+    """The log density of what hides stickers: anything, but mostly skin, grey and black."""
+    skin_or_grey = log_density(values - (-0.25, -0.45, -0.55), _spread(0.4 * _GREY, 0.22 * _WARM), 0.08**2)
+    black = log_density(values + 1.7, _spread(0.25 * _GREY), 0.08**2)
+    return np.log(0.4 / 14 + 0.4 * np.exp(skin_or_grey) + 0.2 * np.exp(black))

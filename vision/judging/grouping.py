@@ -1,0 +1,81 @@
+"""Which readings show the same face."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from ..reading import Reading
+from .appearance import log_colours, log_density
+from .assembly import turned
+
+_ALIKE = {2: 2.0, 3: 3.5}  # log odds, by size
+_NOISE = 0.11**2 + 0.055**2 * np.eye(3)
+_LIGHT = 0.45**2 + 0.13**2 * np.outer((1, 0, -1), (1, 0, -1)) + 0.06**2 * np.eye(3)
+_ANY_OTHER_COLOUR = 0.08  # the density of the difference between two stickers of different colours
+
+
+class View(NamedTuple):
+    index: int  # pyright: ignore[reportIncompatibleMethodOverride]
+    turns: int  # quarter turns clockwise that line the reading up with the others of its group
+
+
+Group = tuple[View, ...]
+
+
+def likeness(first: Reading, second: Reading) -> tuple[float, int]:
+    """The log odds that two readings show one face in different light, and the turns that line the second up."""
+    values, clipped = log_colours([first, second])
+    each, ways = len(first.samples), turned(first.size)
+    if first.fixed and second.fixed:
+        ways = ways[:1]
+    difference = values[each:, 0][ways] - values[:each, 0]
+    unclipped = ~(clipped[each:, 0][ways] | clipped[:each, 0])
+    trust = (0.96 * first.chances[:, 0] * second.chances[ways, 0])[:, None]
+    # Each sticker in turn proposes the change of light: [turns, proposer, sticker].
+    light = (difference + np.median(difference, 1, keepdims=True)) / 2
+    offset = difference[:, None] - light[:, :, None]
+    match = np.exp(log_density(offset, _NOISE, 0.15**2 * ~unclipped[:, None]))
+    odds = np.log(trust * match / (match / 6 + _ANY_OTHER_COLOUR) + 1 - trust).sum(2)
+    odds += log_density(light, _LIGHT) - log_density(np.zeros(3), _LIGHT)
+    return float(odds.max()), int(odds.max(1).argmax())
+
+
+def same_face(first: Reading, second: Reading) -> bool:
+    """Whether two readings look like one face, any way up. Only a whole scan can tell look-alikes apart."""
+    return first.size == second.size and likeness(first, second)[0] > _ALIKE[first.size]
+
+
+def groupings(readings: Sequence[Reading]) -> tuple[list[Group], list[list[Group]]]:
+    """The readings with all look-alikes joined, and the likeliest ways to join them into just six faces."""
+    odds, turns = np.zeros((len(readings),) * 2), np.zeros((len(readings),) * 2, int)
+    for a, b in combinations(range(len(readings)), 2):
+        odds[a, b], turns[a, b] = likeness(readings[a], readings[b])
+        if readings[a].fixed and readings[b].fixed:
+            odds[a, b] = 1000 if readings[a].name == readings[b].name else -1000
+    odds, turns = odds + odds.T, turns - turns.T
+
+    def closeness(first: Group, second: Group) -> float:
+        return float(np.mean([odds[a.index, b.index] for a in first for b in second]))
+
+    groups: list[Group] = [(View(index, 0),) for index in range(len(readings))]
+    parts: dict[Group, tuple[Group, Group]] = {}
+    while len(groups) > 1:
+        first, second = max(combinations(groups, 2), key=lambda pair: closeness(*pair))
+        if closeness(first, second) < _ALIKE[readings[0].size]:
+            break
+        lead = turns[first[0].index, second[0].index]
+        joined = first + tuple(View(view.index, (view.turns + lead) % 4) for view in second)
+        groups = sorted([joined, *(group for group in groups if group not in (first, second))])
+        parts[joined] = first, tuple(View(view.index, view.turns) for view in second)
+
+    def splits(groups: list[Group]) -> list[list[Group]]:
+        """Two faces of a cube can look alike, so undo the weakest joins until there are six."""
+        if len(groups) >= 6:
+            return [groups]
+        weakest = sorted((group for group in groups if group in parts), key=lambda group: closeness(*parts[group]))
+        weakest = [group for group in weakest if closeness(*parts[group]) < 1000][: 3 if len(groups) == 5 else 1]
+        return [six for at in weakest for six in splits(sorted([*parts[at], *(set(groups) - {at})]))]
+
+    return groups, splits(groups)

@@ -1,0 +1,121 @@
+"""The result of looking at a cube, and the ways to get one."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import reduce
+from operator import and_
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..cube import FACES
+from ..cube.geometry import FACE_WORDS, SIZES
+from ..support import InputError
+from .finder import find_face
+from .judging.verdict import Scan, verdict
+from .palette import Palette
+from .pictures import MAX_PICTURES, image_paths, load_image
+from .reading import Reading, read_face
+
+Picture = str | os.PathLike[str] | np.ndarray
+_FACE_NAMES = {"top": "U", "bottom": "D", "rear": "B"} | {
+    word: face for face in FACES for word in (face.lower(), FACE_WORDS[face])
+}
+
+
+def scan_readings(
+    readings: Iterable[Reading],
+    *,
+    mirror: bool | None = None,
+    corrections: Mapping[str, str] | None = None,
+    palette: Palette | None = None,
+) -> Scan:
+    """The likeliest cube, from faces in any order and rotation. Repeats are welcome; missing faces are named."""
+    readings = tuple(readings)
+    if not 0 < len(readings) <= MAX_PICTURES:
+        raise InputError(f"A scan takes from 1 to {MAX_PICTURES} faces, not {len(readings)}. Give the cube's six.")
+    if len({reading.size for reading in readings}) > 1:
+        raise InputError("Some faces are of a 2x2 and some of a 3x3. Give the faces of one cube.")
+    scan = verdict(readings, mirror, palette)
+    return scan.corrected(corrections) if corrections else scan
+
+
+def scan_images(
+    pictures: Picture | Iterable[Picture],
+    *,
+    mirror: bool | None = None,
+    corrections: Mapping[str, str] | None = None,
+    palette: Palette | None = None,
+) -> Scan:
+    """Read a cube from photos, folders of photos or BGR arrays, one face in each."""
+    single = isinstance(pictures, str | os.PathLike) or (isinstance(pictures, np.ndarray) and pictures.ndim < 4)
+    readings, notes = read_pictures(_load([pictures] if single else pictures))  # pyright: ignore[reportArgumentType]
+    scan = scan_readings(readings, mirror=mirror, corrections=corrections, palette=palette)
+    if scan.missing:
+        return replace(scan, problem=" ".join([*notes, scan.problem]))
+    return replace(scan, notes=(*notes, *scan.notes))
+
+
+def scan_rgb(
+    rgb: Sequence[Any] | np.ndarray,
+    *,
+    mirror: bool | None = None,
+    corrections: Mapping[str, str] | None = None,
+    palette: Palette | None = None,
+) -> Scan:
+    """Read a cube from a colour sensor: 54 or 24 (red, green, blue) readings in the order of a state's letters."""
+    if len(rgb) not in SIZES:
+        raise InputError(f"Got {len(rgb)} readings. Give 54 (24 for a 2x2): U R F D L B, each face row by row.")
+    each = len(rgb) // 6
+    readings = [Reading.from_rgb(rgb[at * each : (at + 1) * each], face) for at, face in enumerate(FACES)]
+    return scan_readings(readings, mirror=mirror, corrections=corrections, palette=palette)
+
+
+def read_pictures(
+    pictures: Sequence[tuple[np.ndarray, str]], size: int | None = None
+) -> tuple[list[Reading], list[str]]:
+    """The faces in BGR pictures, each given with its file's name or "", and a note on each picture that has none."""
+    faces = [find_face(image, size) for image, _ in pictures]
+    if not (sizes := [face.size for face in faces if face]):
+        raise InputError("No face of a cube was found. Show one whole face in each picture, well lit.")
+    size = max(sorted(set(sizes), key=lambda size: size != 3), key=sizes.count)
+    names = _face_names([Path(file).stem for _, file in pictures])
+    readings, notes = [], []
+    for number, ((image, file), name, face) in enumerate(zip(pictures, names, faces, strict=True), 1):
+        source = file or f"picture {number}"
+        # Most of the pictures have told the size, which helps with a hard one.
+        if face := face if face and face.size == size else find_face(image, size):
+            readings.append(read_face(image, face, name, source))
+        else:
+            notes.append(f"No face of a {size}x{size} cube was found in {source}.")
+    return readings, notes
+
+
+def _load(pictures: Iterable[Picture]) -> list[tuple[np.ndarray, str]]:
+    found: list[Path | np.ndarray] = []
+    for picture in pictures:
+        if not isinstance(picture, str | os.PathLike | np.ndarray):
+            raise InputError(f"A {type(picture).__name__} is not a picture. Give paths, or arrays as OpenCV has them.")
+        found += [picture] if isinstance(picture, np.ndarray) else image_paths([picture])
+        if len(found) > MAX_PICTURES:
+            raise InputError(f"There are more than {MAX_PICTURES} pictures. Give those of one cube.")
+    return [(load_image(each), each.name) if isinstance(each, Path) else (_as_bgr(each), "") for each in found]
+
+
+def _as_bgr(image: np.ndarray) -> np.ndarray:
+    if image.dtype != np.uint8 or image.shape[2:] not in ((), (1,), (3,), (4,)) or image.ndim < 2 or not image.size:
+        raise InputError(f"A {image.dtype} array of shape {image.shape} is not a picture. Give rows of uint8 BGR.")
+    image = np.atleast_3d(image)
+    return np.ascontiguousarray(image.repeat(3, 2) if image.shape[2] == 1 else image[..., :3])
+
+
+def _face_names(stems: Sequence[str]) -> list[str | None]:
+    """`U`, `2_front` and `cubeLeft` name faces. A word that all the files share, as in `set-b-U`, does not."""
+    words = [Counter(map(str.lower, re.findall(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])", stem))) for stem in stems]
+    shared = reduce(and_, words) if len(words) > 1 else Counter()
+    faces = [{_FACE_NAMES[word] for word in own - shared if word in _FACE_NAMES} for own in words]
+    return [each.pop() if len(each) == 1 else None for each in faces]
