@@ -107,7 +107,15 @@ def draw_sticker(canvas: np.ndarray, box: Box, colour: Colour, mark: str = "") -
     draw_tile(canvas, box, colour, box[2] // 5)
     if mark:
         ink = PAPER if np.dot(colour, (0.1, 0.6, 0.3)) > 120 else INK
-        draw_text(canvas, mark, box[0] + box[2] // 2 + 1, box[1] + box[3] // 2, box[3] * 2 // 3, ink, centred=True)
+        draw_text(
+            canvas,
+            mark,
+            box[0] + box[2] // 2 + 1,
+            box[1] + box[3] // 2,
+            box[3] * 2 // (2 + len(mark)),
+            ink,
+            centred=True,
+        )
 
 
 def draw_net(

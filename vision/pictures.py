@@ -96,7 +96,7 @@ def image_paths(sources: Iterable[str | os.PathLike[str]]) -> list[Path]:
         raise InputError(
             f"{len(paths)} pictures are past the limit of {MAX_PICTURES}. Put one cube's in a folder of their own."
         )
-    return [path for path in paths if not _is_report(path)]
+    return [path for path in paths if not is_report(path)]
 
 
 def _pictures_in(folder: Path) -> list[Path]:
@@ -110,7 +110,7 @@ def _pictures_in(folder: Path) -> list[Path]:
     return sorted(paths, key=lambda path: re.sub(r"\d+", lambda number: number[0].zfill(20), path.name.casefold()))
 
 
-def _is_report(path: Path) -> bool:
+def is_report(path: Path) -> bool:
     """A report saved beside the photos shows faces too, and must not be read as one of them."""
     try:
         with path.open("rb") as file:

@@ -1,0 +1,50 @@
+"""A live scan where there is no display: the net fills in the terminal."""
+
+from typing import Self
+
+import numpy as np
+from rich.console import Group
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.text import Text
+
+from ..cube.net import net_markup
+from ..vision.live import LiveScan
+from .terminal import messages, show_net, tell
+
+
+class TerminalView:
+    """Redraws in place on a terminal. Into a file or a pipe, it prints the net only when that changes."""
+
+    def __init__(self, live: LiveScan) -> None:
+        self._live = live
+        self._printed: object = None
+        self._display = Live(console=messages, get_renderable=self._draw, transient=True, redirect_stdout=False)
+
+    def __enter__(self) -> Self:
+        if messages.is_interactive:
+            self._display.start(refresh=True)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._display.stop()
+
+    def show(self, picture: np.ndarray, pause: float) -> bool:
+        """As the window's, but there is no picture to pause for and no key to end the scan."""
+        progress = self._live.progress
+        if not (messages.is_interactive or progress.done) and self._printed != (progress.missing, progress.prompt):
+            self._printed = progress.missing, progress.prompt
+            if any(progress.colours):
+                show_net(progress.colours, progress.doubtful)
+            tell(progress.prompt)
+        return True
+
+    def _draw(self) -> Group:
+        progress = self._live.progress
+        seen = "Got it" if progress.held >= 1 else "Reading" if progress.face else "No face in view"
+        return Group(
+            Text.from_markup(net_markup(progress.colours, progress.doubtful)),
+            Text(progress.prompt, "bold"),
+            Text(progress.hint, "yellow") if progress.hint else Text(seen, "dim"),
+            ProgressBar(1, progress.held, width=39),
+        )

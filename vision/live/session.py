@@ -1,0 +1,176 @@
+"""The hands-free scan, with no window of its own: frames go in, and what to show and say comes out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...cube import COLOURS, FACES
+from ...cube.geometry import sticker_name
+from ...support import InputError
+from ..face import Face
+from ..judging.grouping import likeness
+from ..judging.verdict import Scan
+from ..palette import Palette
+from ..reading import Reading
+from ..scan import scan_readings
+from .holding import FaceWatcher
+
+_LOOKS_AT_A_FACE = 3  # the newest are kept
+_MOST_READINGS = 20
+_RELATED = -3.0  # log odds of two looks being one face, when a turn has changed one row
+_RETAKES = 12  # captures that fail to settle a whole cube, before the scan ends in doubt
+_RETAKE_SECONDS = 30  # and how long it waits for one
+
+
+@dataclass(frozen=True)
+class Progress:
+    """All that a view of the scan shows."""
+
+    face: Face | None = None  # in the last frame
+    held: float = 0.0  # 0 to 1: the face is captured at 1
+    hint: str = ""  # what is wrong with the last frame
+    prompt: str = "Hold any face of the cube up to the camera"
+    colours: tuple[str | None, ...] = (None,) * 54  # the net; None is not seen yet
+    doubtful: frozenset[int] = frozenset()
+    missing: tuple[str, ...] = COLOURS
+    captures: int = 0
+    done: bool = False  # the cube is sure, or showing it again will not help
+
+
+class LiveScan:
+    """Reads a cube from frames in which its faces are shown, in any order and any way up.
+
+    >>> live = LiveScan()
+    >>> for picture, seconds in frames:
+    ...     if live.feed(picture, seconds).done:
+    ...         break
+    >>> live.scan.state
+
+    `readings` are faces that were read earlier. It is not safe to use from two threads at once.
+    """
+
+    def __init__(
+        self, *, mirror: bool | None = None, palette: Palette | None = None, readings: Iterable[Reading] = ()
+    ) -> None:
+        self._mirror, self._palette = mirror, palette
+        self.restart()
+        self._judge(list(readings))
+
+    def restart(self) -> None:
+        """Forget every face."""
+        self.scan: Scan | None = None
+        self.progress = Progress()
+        self._watcher = FaceWatcher()
+        self._other_size: list[Reading] = []
+        self._retakes, self._waiting_since = 0, None
+
+    @property
+    def readings(self) -> list[Reading]:
+        return list(self.scan.readings) if self.scan else []
+
+    def feed(self, picture: np.ndarray, seconds: float) -> Progress:
+        """Take in a BGR frame, as the camera gave it, and its time on any steady clock."""
+        sighting = self._watcher.watch(picture, seconds)
+        self.progress = replace(self.progress, face=sighting.face, held=sighting.held, hint=sighting.hint)
+        if sighting.reading and not (self.scan and self.scan.sure):
+            self._capture(sighting.reading)
+        if self._waiting_since is None:
+            self._waiting_since = seconds
+        if self.scan and not self.scan.missing and seconds - self._waiting_since > _RETAKE_SECONDS:
+            self.progress = replace(self.progress, done=True)
+        return self.progress
+
+    def retake(self, face: str | None = None) -> None:
+        """Forget one face of the net, by default the one captured last."""
+        faces = self._faces()
+        if face or faces:
+            self._retakes = 0
+            face = face or faces[-1]
+            self._judge([reading for reading, shown in zip(self.readings, faces, strict=True) if shown != face])
+
+    def correct(self, sticker: int, colour: str) -> None:
+        """Set the colour of a sticker, which is given by its place in the net."""
+        if not self.scan:
+            raise InputError("No face has been read yet. Show one first.")
+        self._retakes = 0
+        self._adopt(self.scan.corrected({sticker_name(sticker, self.scan.size): colour}))
+
+    def _faces(self) -> list[str | None]:
+        return [placement and placement.face for placement in self.scan.placements] if self.scan else []
+
+    def _capture(self, reading: Reading) -> None:
+        self.progress = replace(self.progress, captures=self.progress.captures + 1)
+        readings = self._without_oldest()
+        if self.scan and reading.size != self.scan.size:
+            # Four pieces of a half-covered 3x3 look like a 2x2, so one look does not settle the size.
+            self._other_size = [*self._other_size, reading][-_MOST_READINGS:]
+            if len(self._other_size) * reading.size**2 > len(readings) * self.scan.size**2:
+                readings, self._other_size = self._other_size, readings
+                self._judge(readings)
+            return
+        self._retakes += bool(self.scan and not self.scan.missing)
+        self._judge([*readings, reading])
+
+    def _without_oldest(self) -> list[Reading]:
+        """The readings that are still worth judging, so that time and memory stay bounded."""
+        faces = self._faces()
+        kept = [
+            reading
+            for at, reading in enumerate(self.readings)
+            if reading.known or faces[at:].count(faces[at]) < _LOOKS_AT_A_FACE
+        ]
+        return kept[-_MOST_READINGS:]
+
+    def _judge(self, readings: list[Reading]) -> None:
+        while readings:
+            scan = scan_readings(readings, mirror=self._mirror, palette=self._palette)
+            if not (outdated := _outdated(scan)):
+                return self._adopt(scan)
+            readings = [reading for reading in readings if reading not in outdated]
+        self.scan, self.progress = None, Progress(captures=self.progress.captures)
+        return None
+
+    def _adopt(self, scan: Scan) -> None:
+        self.scan, self._waiting_since = scan, None
+        hopeless = not (scan.retake or scan.impossible) or self._retakes >= _RETAKES
+        names = [sticker_name(sticker, scan.size) for sticker in range(len(scan.colours))]
+        self.progress = replace(
+            self.progress,
+            prompt=_prompt(scan),
+            colours=tuple(scan.colours),
+            doubtful=frozenset(map(names.index, scan.doubtful)),
+            missing=tuple(scan.scheme[face] for face in scan.missing),
+            done=scan.sure or (hopeless and not scan.missing),
+        )
+
+
+def _outdated(scan: Scan) -> list[Reading]:
+    """Where there are more than six faces, the readings to give up. The cube may have been turned, so the new win."""
+    faces = [placement and placement.face for placement in scan.placements]
+    if None not in faces:
+        return []
+    spare, loser = faces.index(None), 0
+    if scan.state:  # six of them make a cube, so the spare one is a false capture, unless it is a face after a turn
+        placed = (at for at, face in enumerate(faces) if face)
+        odds, rival = max((likeness(scan.readings[spare], scan.readings[at])[0], at) for at in placed)
+        loser = rival if odds > _RELATED and faces[rival] not in faces[spare:] else spare
+    if faces[loser] is None:
+        return [scan.readings[loser]]
+    return [reading for reading, face in zip(scan.readings, faces, strict=True) if face == faces[loser]]
+
+
+def _prompt(scan: Scan) -> str:
+    if scan.sure:
+        return "The cube is read"
+    if scan.missing and scan.size == 2:
+        return f"Show another face: {len(scan.missing)} to go"
+    if scan.missing:
+        *others, last = (scan.scheme[face] for face in scan.missing)
+        return f"Show the {', '.join(others)}{' or ' if others else ''}{last} centre"
+    if scan.retake and scan.size == 3:
+        return f"Show the {scan.scheme[scan.retake]} centre again"
+    if scan.retake:
+        first = FACES.index(scan.retake) * 4
+        return f"Show the face with {', '.join(map(str, scan.colours[first : first + 4]))} again"
+    return scan.problem
