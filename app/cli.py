@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from ..support import CubebotError
-from .commands import scramble, solve, tables
+from .commands import scan, scramble, solve, tables
 from .terminal import tell
 
 cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+cli.command()(scan.scan)
 cli.command()(solve.solve)
 cli.command()(scramble.scramble)
 cli.command()(tables.tables)
@@ -43,5 +44,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return error.exit_status
     except OSError as error:
         tell(f"{error}. Check that the path exists, that you may use it, and that the disk has room.", "red")
+        return CubebotError.exit_status
+    except ImportError as error:
+        if "cv2" not in f"{error.name} {error.path}":
+            raise
+        tell(f"OpenCV does not load: {error}. On Debian or Ubuntu: sudo apt install libgl1 libglib2.0-0", "red")
         return CubebotError.exit_status
     return 0

@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
 
@@ -15,3 +16,17 @@ Rig = Annotated[
 Port = Annotated[str, typer.Option(help="auto, a device, a pyserial URL, sim:// or emulator://.")]
 Seed = Annotated[int | None, typer.Option(help="Make the random choices repeat.")]
 Yes = Annotated[bool, typer.Option("--yes", help="The cube is loaded and hands are clear: do not ask.")]
+Sources = Annotated[
+    list[str] | None,
+    typer.Argument(
+        help="A camera number (default 0), a video, a stream's URL, a folder or photos.",
+        metavar="[SOURCE]...",
+        show_default=False,
+    ),
+]
+Mirror = Annotated[Literal["auto", "yes", "no"], typer.Option(help="Whether the pictures are mirror images.")]
+Corrections = Annotated[
+    list[str] | None, typer.Option("--set", metavar="U3=red", help="Correct a sticker of the scan. May be repeated.")
+]
+Report = Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw what was seen.")]
+Record = Annotated[Path | None, typer.Option(metavar="FILE", help="Save a live scan's frames as a video.")]

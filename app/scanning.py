@@ -1,0 +1,101 @@
+"""The scan of the commands: from what the user named to a cube that is sure, or that they have confirmed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..cube.geometry import sticker_name
+from ..support import InputError, PersonNeeded
+from ..vision import Scan, scan_images
+from ..vision.live.devices import is_moving_source
+from ..vision.report import write_report
+from .live import scan_live
+from .terminal import ask, choose, show_net, tell
+
+
+def scan_sources(
+    sources: Sequence[str] | None,
+    mirror: str = "auto",
+    corrections: Sequence[str] | None = None,
+    report: Path | None = None,
+    record: Path | None = None,
+) -> Scan:
+    """Scan photos, or one camera, stream or video, and show what was seen."""
+    sources, mirrored, fixes = sources or ["0"], {"yes": True, "no": False}.get(mirror), _fixes(corrections or [])
+    if any(map(is_moving_source, sources)):
+        if len(sources) > 1:
+            raise InputError("A camera, a stream or a video must be the only source. Give it alone, or give photos.")
+        scan = scan_live(sources[0], record=record, mirror=mirrored)
+    elif record:
+        raise InputError("--record saves the frames of a camera, a stream or a video. For photos, use --report.")
+    else:
+        scan = scan_images(sources, mirror=mirrored)
+    scan = scan.corrected(fixes) if fixes else scan
+    show_scan(scan)
+    if report:
+        write_report(report, scan)
+        tell(f"What was seen is drawn in {report}.")
+    return scan
+
+
+def show_scan(scan: Scan) -> None:
+    show_net(scan.colours, [at for at in range(len(scan.colours)) if sticker_name(at, scan.size) in scan.doubtful])
+    for note in scan.notes:
+        tell(note)
+    if scan.inferred:
+        tell(f"Unclear, but known from the other stickers: {' '.join(scan.inferred)}.")
+
+
+def scan_fields(scan: Scan) -> dict[str, Any]:
+    names = "size state colours sure doubtful inferred missing retake candidates mirrored problem notes"
+    return {name: getattr(scan, name) for name in names.split()} | {"scheme": dict(scan.scheme)}
+
+
+def refusal(scan: Scan) -> InputError | PersonNeeded:
+    """Why this scan, which is not sure, cannot be used. An impossible cube ends as it would if it were typed."""
+    hint = f" To correct a sticker, add --set {scan.doubtful[0]}=COLOUR." if scan.doubtful and scan.retake else ""
+    return (InputError if scan.impossible else PersonNeeded)(scan.problem + hint)
+
+
+def settled(scan: Scan) -> Scan:
+    """Have the person at the terminal correct, choose or confirm. If they give up, the scan stays in doubt."""
+    while not scan.sure and not scan.missing:
+        tell(scan.problem, "yellow")
+        if len(scan.candidates) > 1 and not scan.retake:
+            return _chosen(scan)
+        accept = "y if the net above is your cube, " if scan.state else ""
+        answer = ask(f"Type {accept}corrections such as U3=red (face, then place row by row), or q to give up:")
+        if answer.lower() in ("q", "n", "no"):
+            break
+        if scan.state and answer.lower() in ("y", "yes"):
+            return replace(scan, problem="", doubtful=(), retake=None, candidates=())
+        try:
+            scan = scan.corrected(_fixes([answer])) if answer else scan
+        except InputError as error:
+            tell(str(error), "red")
+        else:
+            show_scan(scan)
+    return scan
+
+
+def _chosen(scan: Scan) -> Scan:
+    """Each candidate is marked where it differs from the others."""
+    nets = [scan.scheme.paint(state) for state in scan.candidates]
+    disputed = [at for at, colours in enumerate(zip(*nets, strict=True)) if len(set(colours)) > 1]
+    for number, net in enumerate(nets, 1):
+        tell(f"\nCube {number}", "bold")
+        show_net(net, disputed)
+    held = f", held with {scan.scheme['U']} up and {scan.scheme['F']} in front" if scan.size == 3 else ""
+    pick = choose(f"Which is your cube{held}?", [f"cube {at + 1}" for at in range(len(nets))] + ["none of these"])
+    if pick == len(nets):
+        return scan
+    return replace(scan, state=scan.candidates[pick], colours=nets[pick], problem="", doubtful=(), candidates=())
+
+
+def _fixes(corrections: Sequence[str]) -> dict[str, str]:
+    pairs = [each.partition("=") for text in corrections for each in text.replace(",", " ").split()]
+    for sticker, equals, _ in pairs:
+        if not equals:
+            raise InputError(f"{sticker[:40]!r} is not a correction. Write a sticker and its colour, as in U3=red.")
+    return {sticker: colour for sticker, _, colour in pairs}
