@@ -36,11 +36,11 @@ class Stepper(Settings):
     direction: Pin
     enable: Pin  # drivers may share one
     reversed: bool = False
-    full_steps: int = Field(200, ge=4, le=3200, multiple_of=4)  # in one turn of the face, gears included
+    full_steps: int = Field(default=200, ge=4, le=3200, multiple_of=4)  # in one turn of the face, gears included
     microsteps: Literal[1, 2, 4, 8, 16, 32] = 16
-    speed: float = Field(360, ge=10, le=20_000)  # degrees a second
-    acceleration: float = Field(3600, ge=100, le=5_000_000)  # degrees a second squared
-    overshoot: float = Field(0, ge=0, le=20)  # degrees past the goal and back, against backlash
+    speed: float = Field(default=360, ge=10, le=20_000)  # degrees a second
+    acceleration: float = Field(default=3600, ge=100, le=5_000_000)  # degrees a second squared
+    overshoot: float = Field(default=0, ge=0, le=20)  # degrees past the goal and back, against backlash
 
     @model_validator(mode="after")
     def _within_the_firmware(self) -> Self:
@@ -70,9 +70,9 @@ class Servo(Settings):
     pin: Pin
     positions: dict[str, int]
     limits: tuple[int, int] = PULSE_RANGE  # the firmware sends no pulse outside them
-    speed: int = Field(1000, ge=100, le=20_000)  # microseconds a second
-    overshoot: int = Field(0, ge=0, le=300)  # past the goal and back, against backlash
-    settle: float = Field(0.05, ge=0.025, le=2)  # seconds for the horn to catch up, after each leg
+    speed: int = Field(default=1000, ge=100, le=20_000)  # microseconds a second
+    overshoot: int = Field(default=0, ge=0, le=300)  # past the goal and back, against backlash
+    settle: float = Field(default=0.05, ge=0.025, le=2)  # seconds for the horn to catch up, after each leg
 
     @model_validator(mode="after")
     def _within_limits(self) -> Self:
@@ -84,6 +84,10 @@ class Servo(Settings):
                 raise ValueError(f"positions.{name} is {pulse}, outside the limits of {low} to {high}")
         return self
 
+    @property
+    def settle_ms(self) -> int:
+        return round(1000 * self.settle)
+
     def pulse(self, position: Position) -> int:
         pulse = self.positions.get(position, 0) if isinstance(position, str) else position
         if not self.limits[0] <= pulse <= self.limits[1]:
@@ -94,8 +98,8 @@ class Servo(Settings):
     def ms(self, start: Position | None, goal: Position, overshoot: bool) -> int:
         if start is None:
             return SERVO_START_MS
-        beyond, pause = self.overshoot * overshoot, round(1000 * self.settle)
-        path = servo_legs(self.pulse(start), self.pulse(goal), beyond, self.limits, self.speed, pause)
+        beyond = self.overshoot * overshoot
+        path = servo_legs(self.pulse(start), self.pulse(goal), beyond, self.limits, self.speed, self.settle_ms)
         return sum(leg.ms for leg in path)
 
 
@@ -121,9 +125,9 @@ class Wiring(Settings):
     """A board and its motors."""
 
     board: Board
-    steppers: dict[str, Stepper] = Field({}, max_length=MAX_STEPPERS)
-    servos: dict[str, Servo] = Field({}, max_length=MAX_SERVOS)
-    conflicts: tuple[tuple[str, str], ...] = Field((), max_length=200)  # pairs that must never move together
+    steppers: dict[str, Stepper] = Field(default={}, max_length=MAX_STEPPERS)
+    servos: dict[str, Servo] = Field(default={}, max_length=MAX_SERVOS)
+    conflicts: tuple[tuple[str, str], ...] = Field(default=(), max_length=200)  # pairs that must never move together
     stop_pin: Pin | None = None  # a button to ground
     enable_high: bool = False  # the usual drivers are on when EN is low
 

@@ -1,0 +1,196 @@
+// Timer2 makes the steps and Timer1 the servo pulses. Timer0 stays with Arduino's clock.
+#include "hardware.h"
+
+#include <Arduino.h>
+#include <avr/sleep.h>
+#include <avr/wdt.h>
+#include <util/atomic.h>
+
+#if defined(__AVR_ATmega2560__)
+const char hardware::NAME[] = "mega";
+#elif defined(__AVR_ATmega328P__)
+const char hardware::NAME[] = "uno";
+#else
+#error "This sketch is for the Arduino Uno (R3 or older) and the Mega 2560. Choose one under Tools > Board."
+#endif
+
+const uint8_t hardware::PIN_COUNT = NUM_DIGITAL_PINS;
+
+namespace {
+
+const uint8_t COUNTS_PER_MICROSECOND = F_CPU / 8 / 1000000;
+const uint16_t SERVO_FRAME = 20000;
+const uint16_t SHORTEST_GAP = 100;
+const uint8_t SLICES = 8;  // a power of two
+
+// A pin for the interrupts, where digitalWrite is too slow. Unattached, it changes nothing.
+struct FastPin {
+  volatile uint8_t *port = &GPIOR0;
+  uint8_t mask = 0;
+
+  void attach(uint8_t pin) {
+    hardware::drive(pin, false);
+    ATOMIC_BLOCK(ATOMIC_RESTORESTATE) {
+      port = portOutputRegister(digitalPinToPort(pin));
+      mask = digitalPinToBitMask(pin);
+    }
+  }
+  inline __attribute__((always_inline)) void raise() const { *port |= mask; }
+  inline __attribute__((always_inline)) void lower() const { *port &= ~mask; }
+};
+
+struct Axis {
+  FastPin step, direction;
+  uint16_t parts, carried;
+  bool due;
+};
+
+Axis axes[STEPPERS];
+Slice slices[SLICES];
+volatile uint8_t pushed, played;
+uint8_t ticksLeft;
+
+FastPin servoPins[SERVOS];
+volatile uint16_t pulses[SERVOS];
+volatile uint8_t pulsing = SERVOS;  // the servo whose pin is high, or SERVOS in the gap
+uint16_t frameUsed;
+
+// After a watchdog reset the watchdog stays on, at its shortest, so it must be stopped before anything else runs.
+__attribute__((naked, used, section(".init3"))) void stopWatchdog() {
+  MCUSR = 0;
+  wdt_disable();
+}
+
+}  // namespace
+
+// Steps go out one tick after they are worked out. So the work between the two edges of STEP gives the pulse its
+// width, and DIR changes most of a tick before the step that needs it.
+ISR(TIMER2_COMPA_vect) {
+  for (Axis &axis : axes) {
+    if (axis.due) axis.step.raise();
+  }
+  const Slice *fresh = nullptr;
+  if (!ticksLeft) {
+    if (played == pushed) {
+      TIMSK2 = 0;
+    } else {
+      fresh = &slices[played++ % SLICES];
+      ticksLeft = TICKS_PER_SLICE;
+    }
+    for (uint8_t i = 0; i < STEPPERS; i++) axes[i].parts = fresh ? fresh->parts[i] : 0;
+  }
+  if (ticksLeft) ticksLeft--;
+  for (Axis &axis : axes) {
+    axis.carried += axis.parts;
+    axis.due = axis.carried >= MAX_PARTS_PER_SLICE;
+    if (axis.due) axis.carried -= MAX_PARTS_PER_SLICE;
+  }
+  for (Axis &axis : axes) axis.step.lower();
+  if (fresh) {
+    uint8_t directions = fresh->directions;
+    for (Axis &axis : axes) {
+      directions & 1 ? axis.direction.raise() : axis.direction.lower();
+      directions >>= 1;
+    }
+  }
+}
+
+// The servos get their pulses one after another, and a gap fills the frame.
+ISR(TIMER1_COMPA_vect) {
+  if (pulsing < SERVOS) {
+    servoPins[pulsing++].lower();
+  } else {
+    pulsing = frameUsed = 0;
+  }
+  while (pulsing < SERVOS && !pulses[pulsing]) pulsing++;
+  uint16_t wait = frameUsed < SERVO_FRAME - SHORTEST_GAP ? SERVO_FRAME - frameUsed : SHORTEST_GAP;
+  if (pulsing < SERVOS) {
+    wait = pulses[pulsing];
+    servoPins[pulsing].raise();
+  }
+  OCR1A = TCNT1 + wait * COUNTS_PER_MICROSECOND;
+  frameUsed += wait;
+}
+
+void hardware::begin() {
+  Serial.begin(115200);
+  TCCR1A = 0;
+  TCCR1B = _BV(CS11);  // runs free, at an eighth of the clock
+  TCCR2A = _BV(WGM21);
+  TCCR2B = _BV(CS21);  // starts again at OCR2A, at an eighth of the clock
+  OCR2A = F_CPU / 8 / MAX_STEP_RATE - 1;
+  dropSlices();
+  set_sleep_mode(SLEEP_MODE_IDLE);
+  wdt_enable(WDTO_500MS);
+}
+
+void hardware::rest() {
+  wdt_reset();
+  if (!Serial.available()) sleep_mode();
+}
+
+uint32_t hardware::microseconds() { return micros(); }
+
+int16_t hardware::receive() { return Serial.read(); }
+
+bool hardware::canSend() { return Serial.availableForWrite() >= REPLY_LIMIT; }
+
+void hardware::send(const char *text, uint8_t length) { Serial.write(text, length); }
+
+void hardware::drive(uint8_t pin, bool high) {
+  digitalWrite(pin, high);  // the level first, so that the pin never shows the other one
+  pinMode(pin, OUTPUT);
+}
+
+void hardware::letGo(uint8_t pin) { pinMode(pin, INPUT); }
+
+void hardware::pullUp(uint8_t pin) { pinMode(pin, INPUT_PULLUP); }
+
+bool hardware::isLow(uint8_t pin) { return !digitalRead(pin); }
+
+void hardware::attachStepper(uint8_t stepper, uint8_t stepPin, uint8_t directionPin) {
+  axes[stepper].step.attach(stepPin);
+  axes[stepper].direction.attach(directionPin);
+}
+
+void hardware::attachServo(uint8_t servo, uint8_t pin) {
+  servoPins[servo].attach(pin);
+  TIMSK1 = _BV(OCIE1A);
+}
+
+void hardware::detachSteppers() {
+  for (Axis &axis : axes) axis.step.mask = axis.direction.mask = 0;
+}
+
+bool hardware::isPulsing() { return pulsing < SERVOS; }
+
+void hardware::setPulse(uint8_t servo, uint16_t microseconds) {
+  ATOMIC_BLOCK(ATOMIC_RESTORESTATE) { pulses[servo] = microseconds; }
+}
+
+bool hardware::hasRoomForSlice() { return uint8_t(pushed - played) < SLICES; }
+
+void hardware::pushSlice(const Slice &slice) {
+  slices[pushed % SLICES] = slice;
+  ATOMIC_BLOCK(ATOMIC_RESTORESTATE) {
+    pushed++;
+    if (!TIMSK2) {
+      TCNT2 = 0;  // or the first two ticks could come back to back
+      TIMSK2 = _BV(OCIE2A);
+    }
+  }
+}
+
+bool hardware::isStepping() { return TIMSK2; }
+
+void hardware::dropSlices() {
+  ATOMIC_BLOCK(ATOMIC_RESTORESTATE) {
+    TIMSK2 = 0;
+    played = pushed;
+    ticksLeft = 0;
+    for (Axis &axis : axes) {
+      axis.due = false;
+      axis.carried = MAX_PARTS_PER_SLICE / 2;  // a step comes when half of it has been asked for
+    }
+  }
+}

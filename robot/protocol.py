@@ -1,0 +1,112 @@
+"""The lines that pass between the host and the board. docs/protocol.md describes them."""
+
+import re
+import zlib
+from typing import NamedTuple
+
+from .wiring import Action, Wiring
+
+VERSION = 1
+BAUD = 115_200
+LINE_LIMIT = 160
+STEPPER_LETTERS, SERVO_LETTERS = "ABCDEF", "GHIJKLMN"
+LOCKS = ("halted", "silent", "stopped", "button")
+
+_FRAME = re.compile(rb"([ -)+-~]*)\*([0-9A-Fa-f]{8})")
+
+
+class Greeting(NamedTuple):
+    version: int
+    board: str = ""  # all but the version are left out when that is not ours
+    steppers: int = 0
+    servos: int = 0
+    queue: int = 0
+    step_rate: int = 0
+
+
+class Status(NamedTuple):
+    """Each number is the latest command to get that far, so any one line makes up for all that were lost."""
+
+    state: str
+    taken: int
+    begun: int
+    done: int
+    ms: int  # how long the last finished move took
+
+
+class Refusal(NamedTuple):
+    number: int
+    reason: str
+
+
+def frame(text: str) -> bytes:
+    return b"%s*%08X\n" % (text.encode(), zlib.crc32(text.encode()))
+
+
+def unframe(line: bytes) -> str | None:
+    """The text of a line without its ending, or None if it is damaged."""
+    match = _FRAME.fullmatch(line)
+    return (
+        match[1].decode() if match and len(line) <= LINE_LIMIT and zlib.crc32(match[1]) == int(match[2], 16) else None
+    )
+
+
+class Lines:
+    """Cuts a stream into lines, in bounded memory: an over-long line comes out cut, and still too long."""
+
+    def __init__(self) -> None:
+        self._rest = b""
+
+    def feed(self, data: bytes) -> list[bytes]:
+        *lines, rest = (self._rest + data).replace(b"\r", b"\n").split(b"\n")
+        self._rest = rest[: LINE_LIMIT + 1]
+        return [line for line in lines if line]
+
+
+def read_reply(line: bytes) -> Greeting | Status | Refusal | None:
+    words = (unframe(line) or "").split()
+    match [int(word) if word.isdecimal() else word for word in words]:
+        case ["cubebot", int(version), *_] if version != VERSION:
+            return Greeting(version)
+        case ["cubebot", int(version), str(board), int(steppers), int(servos), int(queue), int(step_rate), *_]:
+            return Greeting(version, board, steppers, servos, queue, step_rate)
+        case ["refused", int(number), str(reason)]:
+            return Refusal(number, reason)
+        case [str(state), int(taken), int(begun), int(done), int(ms), *_]:
+            return Status(state, taken, begun, done, ms)
+    return None
+
+
+def motor_letters(wiring: Wiring) -> dict[str, str]:
+    return dict(
+        [*zip(wiring.steppers, STEPPER_LETTERS, strict=False), *zip(wiring.servos, SERVO_LETTERS, strict=False)]
+    )
+
+
+def setup_commands(wiring: Wiring) -> list[str]:
+    letters = motor_letters(wiring)
+    commands: list[tuple[str | int, ...]] = [("open",)]
+    for name, stepper in wiring.steppers.items():
+        pins = map(wiring.pin_number, (stepper.step, stepper.direction, stepper.enable))
+        motion = map(stepper.steps, (stepper.speed, stepper.acceleration, stepper.overshoot))
+        commands.append(("stepper", letters[name], *pins, int(stepper.reversed), int(wiring.enable_high), *motion))
+    for name, servo in wiring.servos.items():
+        motion = servo.speed, servo.overshoot, servo.settle_ms
+        commands.append(("servo", letters[name], wiring.pin_number(servo.pin), *servo.limits, *motion))
+    for name, letter in letters.items():
+        if others := sorted({letters[second] for first, second in wiring.conflicts if first == name}):
+            commands.append(("conflict", letter, *others))
+    if wiring.stop_pin is not None:
+        commands.append(("button", wiring.pin_number(wiring.stop_pin)))
+    return [" ".join(map(str, words)) for words in commands]
+
+
+def move_command(wiring: Wiring, action: Action) -> str:
+    letters, words = motor_letters(wiring), ["move"]
+    words += [f"{letters[name]}{wiring.steppers[name].steps(90 * turns)}" for name, turns in action.turns.items()]
+    words += [f"{letters[name]}{wiring.servos[name].pulse(position)}" for name, position in action.positions.items()]
+    if action.min_seconds > 0:
+        words.append(f"T{round(1000 * action.min_seconds)}")
+    if not action.overshoot:
+        words.append("O0")
+    return " ".join(words)

@@ -1,0 +1,64 @@
+"""The options of a simulated port's URL, and the noise that they put on its cable."""
+
+from random import Random
+from typing import Annotated, Self
+from urllib.parse import parse_qsl, urlsplit
+
+from pydantic import Field, ValidationError
+
+from ...support import InputError
+from ..wiring import Settings
+
+Chance = Annotated[float, Field(ge=0, le=1)]
+ActionNumber = Annotated[int | None, Field(ge=1)]
+MISHAPS = ("reset", "unplug", "hang", "button", "slip")
+
+
+class Options(Settings):
+    rig: str | None = None
+    state: str | None = None
+    seed: int = 0
+    corrupt: Chance = 0  # of each byte, each way
+    drop: Chance = 0
+    repeat: Chance = 0  # of each burst of bytes: one of the last few comes again
+    stall: float | None = Field(default=None, gt=0)
+    reset: ActionNumber = None
+    unplug: ActionNumber = None
+    hang: ActionNumber = None
+    button: ActionNumber = None
+    slip: ActionNumber = None
+    after: float = Field(default=0.03, ge=0, le=30)  # seconds into that action
+
+    @classmethod
+    def of(cls, url: str) -> Self:
+        parts = urlsplit(url)
+        if parts.netloc or parts.path.strip("/"):
+            raise InputError(f"{url} needs a ? before its options, as in {parts.scheme}://?drop=0.01&seed=1")
+        try:
+            return cls.model_validate(dict(parse_qsl(parts.query, keep_blank_values=True)))
+        except ValidationError as error:
+            first = error.errors()[0]
+            problem = "no such option" if first["type"] == "extra_forbidden" else first["msg"].lower()
+            raise InputError(
+                f"{first['loc'][0]} in {url}: {problem}. The options are {', '.join(cls.model_fields)}."
+            ) from None
+
+
+class Cable:
+    """One direction of a link."""
+
+    def __init__(self, options: Options, rng: Random) -> None:
+        self._options, self._rng = options, rng
+        self._recent: list[bytes] = []
+
+    def carry(self, data: bytes) -> bytes:
+        options, chance = self._options, self._rng.random
+        if data and options.repeat:
+            self._recent = [*self._recent[-3:], data]
+            if chance() < options.repeat:
+                data += self._rng.choice(self._recent)
+        if options.drop:
+            data = bytes(byte for byte in data if chance() >= options.drop)
+        if options.corrupt:
+            data = bytes(byte ^ self._rng.randrange(1, 256) if chance() < options.corrupt else byte for byte in data)
+        return data
