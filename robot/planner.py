@@ -2,11 +2,9 @@
 
 from functools import lru_cache
 
-import numpy as np
-
 from ..cube import FACES, Move, Moves, State
 from ..support import InputError
-from .plan import Plan, Stance, on_faces, rotated
+from .plan import Plan, Stance, on_faces
 from .profile import Profile
 from .rigs import Pose
 from .wiring import Action
@@ -62,39 +60,26 @@ def _on_sides(moves: Moves, facing: str) -> Moves:
 
 
 class _Chart:
-    """A robot as the solver sees it: a node for each pose and each way the cube can face, and an edge for each step."""
+    """A robot as the solver sees it: numbered poses, and an edge for each step."""
 
     def __init__(self, profile: Profile) -> None:
-        from ..solver.weighted import Machine, letters_of
+        from ..solver.weighted import Edge, Machine
 
         rig, reached = profile.mechanics, list(profile.poses())
-        steps = [(pose, step) for pose, allowed in reached for step in allowed]
-        rotations = dict.fromkeys(step.rotation for _, step in steps)
-        facings = [FACES]
-        for facing in facings:
-            facings += sorted({rotated(facing, rotation) for rotation in rotations} - {*facings})
-        self._ways = ways = len(facings)
         self._poses = {frozenset(pose.items()): number for number, (pose, _) in enumerate(reached)}
-        self._actions = [step.action for _, step in steps]
-        faced = {rotation: [facings.index(rotated(facing, rotation)) for facing in facings] for rotation in rotations}
-        letters = {
-            turns: [sum(letters_of(on_faces(turns, facing))) for facing in facings]
-            for turns in {step.turns for _, step in steps}
-        }
-        self.machine = Machine(
-            sources=np.add.outer([self._node(pose) for pose, _ in steps], range(ways)).ravel(),
-            targets=np.ravel([np.add(self._node(step.pose_after(pose)), faced[step.rotation]) for pose, step in steps]),
-            letters=np.ravel([letters[step.turns] for _, step in steps]),
-            costs=np.repeat([profile.time(step, pose) for pose, step in steps], ways),
-            starts=np.arange(len(reached) * ways) == 0,
-            ends=np.repeat([rig.ready(pose) for pose, _ in reached], ways),
-        )
+        self._actions = [step.action for _, steps in reached for step in steps]
+        edges = [
+            Edge(number, self._number(step.pose_after(pose)), profile.time(step, pose), step.turns, step.rotation)
+            for number, (pose, steps) in enumerate(reached)
+            for step in steps
+        ]
+        self.machine = Machine(edges, [0], [self._number(pose) for pose, _ in reached if rig.ready(pose)])
 
-    def _node(self, pose: Pose) -> int:
-        return self._poses[frozenset(pose.items())] * self._ways
+    def _number(self, pose: Pose) -> int:
+        return self._poses[frozenset(pose.items())]
 
     def actions(self, moves: Moves, pose: Pose) -> tuple[Action, ...]:
-        return tuple(self._actions[edge // self._ways] for edge in self.machine.cheapest_path(moves, self._node(pose)))
+        return tuple(self._actions[edge] for edge in self.machine.cheapest_path(moves, self._number(pose)))
 
 
 @lru_cache(maxsize=8)

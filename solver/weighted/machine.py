@@ -1,102 +1,107 @@
 """An automaton that says which moves are allowed and what they cost, and the cheapest way through it.
 
-Its edges are labelled with letters. A letter turns the two faces of one axis, each by 0 to 3 quarters:
-16 * axis + 4 * (quarters of U, R or F) + (quarters of D, L or B). Letter 0 turns nothing.
+A machine makes its moves on fixed sides, and may turn the whole cube in between. So a node is a pose of the machine
+and a way of holding the cube: the symmetry through which the cube's faces look like the machine's sides.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from ...cube import FACES, Move, Moves
+from ...cube.geometry import face_after_rotation
+from ..facets import move_conjugates, symmetry_products
 from ..kernels import kernel
+from .letters import INVERSE, LETTERS, letter_conjugates, letters_of, moves_of
 
-LETTERS = 48
 NEVER = 1 << 29  # the cost of what cannot be done
-TICKS_PER_UNIT = 10_000
+_TICKS_PER_UNIT = 10_000
 
 
-def letters_of(moves: Iterable[Move]) -> list[int]:
-    """Neighbouring turns of opposite faces share a letter."""
-    letters: list[int] = []
-    for move in moves:
-        side, axis = divmod(FACES.index(move.face), 3)
-        weight = 1 if side else 4
-        if not letters or letters[-1] // 16 != axis or letters[-1] // weight % 4:
-            letters.append(16 * axis)
-        letters[-1] += weight * move.turns
-    return letters
+class Edge(NamedTuple):
+    """From one numbered pose to another. It turns layers of one axis, or the whole cube, or nothing."""
+
+    source: int
+    target: int
+    cost: float
+    turns: tuple[Move, ...] = ()
+    rotation: Move | None = None
 
 
-def moves_of(letters: Iterable[int]) -> Moves:
-    return Moves(
-        Move(FACES[letter // 16 + side], int(turns))
-        for letter in letters
-        for side, turns in ((0, letter // 4 % 4), (3, letter % 4))
-        if turns
-    )
-
-
-@dataclass(frozen=True, eq=False)
 class Machine:
-    """One entry an edge in the first four arrays, and one a node in the last two."""
+    """A path begins in one of the poses `starts`, with the cube as it is given, and ends in one of `ends`."""
 
-    sources: np.ndarray
-    targets: np.ndarray
-    letters: np.ndarray
-    costs: np.ndarray
-    starts: np.ndarray  # whether a path may begin here
-    ends: np.ndarray  # whether it may end here
+    def __init__(self, edges: Sequence[Edge], starts: Collection[int], ends: Collection[int]) -> None:
+        self.edges, self.starts, self.ends = edges, starts, ends
+        rotations = [_symmetry(edge.rotation) for edge in edges]
+        ways = [0]
+        for way in ways:
+            ways += sorted({*symmetry_products()[way, rotations].tolist()} - {*ways})
+        self.ways = np.array(ways)
+        self.way_numbers = np.zeros(48, int)
+        self.way_numbers[ways] = range(len(ways))
 
-    def cheapest_path(self, moves: Moves, start: int) -> list[int]:
-        """The edges that make these moves. Opposite faces may turn in either order, and any turn in parts."""
-        ticks = np.round(self.costs * TICKS_PER_UNIT).astype(np.int32) + 1  # among equals, the fewest edges
+        # Each edge, once for each way.
+        sources, targets = (np.array([[edge[end]] for edge in edges]) * len(ways) for end in (0, 1))
+        turned = self.way_numbers[symmetry_products()[ways][:, rotations].T]
+        letters = [sum(letters_of(edge.turns)) for edge in edges]
+        self._sources, self.targets = (sources + np.arange(len(ways))).ravel(), (targets + turned).ravel()
+        self.letters = letter_conjugates()[symmetry_products().argmin(axis=1)[ways]][:, letters].T.ravel()
+        self.costs = np.repeat([edge.cost for edge in edges], len(ways))
+        self.poses = np.arange(max(sources.max(), targets.max()) + len(ways)) // len(ways)  # by node
+        self._departures = _grouped(self._sources, len(self.poses))
+        self._arrivals = _grouped(self.targets, len(self.poses))
+
+    def backwards(self) -> "Machine":
+        """The machine that makes the inverse of each sequence, at the same cost."""
+        edges = [
+            Edge(target, source, cost, Moves(turns).inverse(), rotation and rotation.inverse())
+            for source, target, cost, turns, rotation in self.edges
+        ]
+        return Machine(edges, self.ends, self.starts)
+
+    def cheapest_path(self, moves: Moves, pose: int) -> list[int]:
+        """The edges that make these moves from a pose. Opposite faces may turn in any order, and any turn in parts."""
+        ticks = np.round(self.costs * _TICKS_PER_UNIT).astype(np.int32) + 1  # among equals, the fewest edges
         letters = [*letters_of(moves), 0]
-        before = [np.where(np.arange(len(self.ends)) == start, 0, NEVER).astype(np.int32)]
+        before = [np.where(np.arange(len(self.poses)) == pose * len(self.ways), 0, NEVER)]
         for letter in letters:
             reached = self.spread(before[-1][:, None], letter, ticks)[letter % 16, :, 0]
             if reached.min() == NEVER:
                 raise ValueError(f"The machine cannot make {moves_of([letter])}.")
             before.append(np.where(reached < NEVER, reached - reached.min(), NEVER))
-        node, path = int(np.where(self.ends, before.pop(), NEVER).argmin()), []
+        node, path = np.where(np.isin(self.poses, [*self.ends]), before.pop(), NEVER).argmin(), []
         arrivals, first = self._arrivals
         for letter in reversed(letters):
-            began, turned = before.pop(), letter % 16
+            began, made = before.pop(), letter % 16
             costs = self.spread(began[:, None], letter, ticks)[:, :, 0]
-            while turned or costs[0, node] != began[node]:
+            while made or costs[0, node] != began[node]:
                 edges = arrivals[first[node] : first[node + 1]]
-                earlier = _sums(letter)[turned, inverse_letter(self.letters[edges])]
-                best = np.where(earlier < 0, NEVER, costs[earlier, self.sources[edges]] + ticks[edges]).argmin()
-                path.append(int(edges[best]))
-                node, turned = self.sources[edges[best]], earlier[best]
+                earlier = _sums(letter)[made, INVERSE[self.letters[edges]]]
+                best = np.where(earlier < 0, NEVER, costs[earlier, self._sources[edges]] + ticks[edges]).argmin()
+                path.append(int(edges[best]) // len(self.ways))
+                node, made = self._sources[edges[best]], earlier[best]
         return path[::-1]
 
-    def spread(self, costs: np.ndarray, letter: int, edge_costs: np.ndarray) -> np.ndarray:
+    def spread(self, costs: np.ndarray, letter: int, prices: np.ndarray) -> np.ndarray:
         """From costs[node, case], the costs[turns made, node, case] of going on with only this letter's faces."""
         spread = np.full((16, *costs.shape), NEVER, np.int32)
         spread[0] = costs
-        order, first, targets, letters = self._departures
-        _relax(spread, (spread < NEVER).any(axis=2), _sums(letter), first, targets, letters, edge_costs[order])
+        changed = (spread < NEVER).any(axis=2)
+        _relax(spread, changed, _sums(letter), *self._departures, self.targets, self.letters, prices)
         return spread
 
-    def backwards(self) -> "Machine":
-        """The machine that makes the inverse of each sequence, at the same cost."""
-        return Machine(self.targets, self.sources, inverse_letter(self.letters), self.costs, self.ends, self.starts)
 
-    @cached_property
-    def _departures(self) -> tuple[np.ndarray, ...]:
-        order, first = _grouped(self.sources, len(self.ends))
-        return order, first, self.targets[order], self.letters[order]
-
-    @cached_property
-    def _arrivals(self) -> tuple[np.ndarray, np.ndarray]:
-        return _grouped(self.targets, len(self.ends))
-
-
-def inverse_letter(letters: np.ndarray) -> np.ndarray:
-    return letters // 16 * 16 + -(letters // 4) % 4 * 4 + -letters % 4
+@cache
+def _symmetry(rotation: Move | None) -> int:
+    """The symmetry through which each side looks like the side that this rotation takes it to."""
+    sides = FACES
+    if rotation:
+        for _ in range(rotation.turns):
+            sides = [face_after_rotation(side, rotation.face) for side in sides]
+    return int((move_conjugates()[:, ::3] == [Move(side, 1).index for side in sides]).all(axis=1).argmax())
 
 
 def _grouped(nodes: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -118,6 +123,7 @@ def _relax(
     costs: np.ndarray,
     changed: np.ndarray,
     sums: np.ndarray,
+    departures: np.ndarray,
     first: np.ndarray,
     targets: np.ndarray,
     letters: np.ndarray,
@@ -132,7 +138,8 @@ def _relax(
                 if not changed[made, node]:
                     continue
                 changed[made, node], here = False, costs[made, node]
-                for edge in range(first[node], first[node + 1]):
+                for at in range(first[node], first[node + 1]):
+                    edge = departures[at]
                     then = sums[made, letters[edge]]
                     if then >= 0:
                         there, price, gain = costs[then, targets[edge]], prices[edge], 0
