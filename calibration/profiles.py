@@ -1,0 +1,105 @@
+"""A rig's profile as a file."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ..robot import Profile, preset
+from ..robot.rigs import RIGS
+from ..robot.wiring import Servo, Stepper, Wiring
+from ..support import InputError
+from . import documents
+from .documents import BadKey, check_keys, checking
+
+_FOLDER = "rigs"
+_HEADING = """A cubebot rig. Edit it freely: your comments survive `cubebot calibrate`, and `cubebot doctor` checks it.
+For a stop button between a pin and ground, add a line such as: stop_pin = "A4"
+"""
+_COMMENTS = {
+    "rig": ", ".join(RIGS),
+    "board": "uno or mega",
+    "enable_high": "true for stepper drivers that are on when EN is high",
+    "conflicts": "motors that must never move together",
+    "step": 'the driver\'s STEP, DIR and EN pins, such as 2 or "A0"',
+    "reversed": "true if it turns its face anticlockwise when DIR is high",
+    "full_steps": "in one turn of the face, gears included",
+    "microsteps": "as the driver's jumpers are set",
+    "steppers.speed": "degrees a second",
+    "acceleration": "degrees a second squared",
+    "steppers.overshoot": "degrees past the goal and back, against backlash",
+    "positions": "microseconds of pulse: about ten make a degree",
+    "limits": "no pulse is ever sent outside these",
+    "servos.speed": "microseconds a second",
+    "servos.overshoot": "microseconds past the goal and back, against backlash",
+    "settle": "seconds for the horn to catch up",
+    "seconds": "measured by `cubebot calibrate timing`: measure again after changing a speed",
+}
+
+
+def rig_names() -> list[str]:
+    """The presets, then the saved profiles."""
+    return list(dict.fromkeys([*RIGS, *documents.saved_names(_FOLDER)]))
+
+
+def is_preset(name: str | Path) -> bool:
+    return name in RIGS
+
+
+def profile_path(name_or_path: str | Path) -> Path:
+    if is_preset(name_or_path):
+        raise InputError(f"{name_or_path} is a preset, which cannot be changed. Choose another name for the profile.")
+    return documents.locate(name_or_path, _FOLDER)
+
+
+def load_profile(name_or_path: str | Path) -> Profile:
+    """A preset, or a saved profile by its name or path. An InputError names the file and the key at fault."""
+    if is_preset(name_or_path):
+        return preset(str(name_or_path))
+    path = profile_path(name_or_path)
+    if not path.exists():
+        raise InputError(
+            f"There is no rig called {str(name_or_path)!r}. Choose one of {', '.join(rig_names())}, "
+            "or make a profile with `cubebot calibrate rig`."
+        )
+    values = documents.read(path)
+    with checking(path):
+        return _profile(values)
+
+
+def save_profile(name_or_path: str | Path, profile: Profile) -> Path:
+    """Write the file whole or not at all, keeping the comments that it has."""
+    path, wiring = profile_path(name_or_path), profile.wiring.model_dump(mode="json")
+    tables = {key: wiring.pop(key) or None for key in ("steppers", "servos")}
+    values = {"rig": profile.rig, **wiring, **tables, "seconds": profile.seconds or None}
+    documents.write(path, values, _HEADING, _comment)
+    return path
+
+
+def _comment(key: tuple[str, ...]) -> str | None:
+    return _COMMENTS.get(f"{key[0]}.{key[-1]}") or _COMMENTS.get(key[-1])
+
+
+def _profile(values: dict[str, Any]) -> Profile:
+    check_keys(values, ["rig", *Wiring.model_fields, "seconds"], required=["rig", "board"])
+    rig, seconds = values.pop("rig"), values.pop("seconds", {})
+    if not isinstance(rig, str) or rig not in RIGS:
+        raise BadKey("rig", f"it must be one of {', '.join(RIGS)}, not {rig!r:.40}")
+    usual = RIGS[rig].preset
+    _check_motors(values.get("steppers", {}), values.get("servos", {}), usual, lever=rig == "flipper")
+    return Profile(rig=rig, wiring=Wiring.model_validate({"conflicts": usual.conflicts} | values), seconds=seconds)
+
+
+def _check_motors(steppers: Mapping[str, Any], servos: Mapping[str, Any], usual: Wiring, *, lever: bool) -> None:
+    """The names of motors and positions are keys too."""
+    check_keys(steppers, usual.steppers, "steppers", required=usual.steppers)
+    for name, stepper in steppers.items():
+        check_keys(stepper, Stepper.model_fields, f"steppers.{name}")
+    check_keys(servos, [*usual.servos, *["lever"] * lever], "servos", required=usual.servos)
+    positions = {name: list(servo.positions) for name, servo in usual.servos.items()}
+    if "lever" in servos:
+        positions |= {"cover": ["closed", "open"], "lever": ["down", "flip"]}
+    for name, servo in servos.items():
+        check_keys(servo, Servo.model_fields, f"servos.{name}", required=["positions"])
+        check_keys(servo["positions"], positions[name], f"servos.{name}.positions", required=positions[name])
