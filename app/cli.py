@@ -6,10 +6,12 @@ from typing import Annotated
 import typer
 
 from ..support import CubebotError
-from .commands import scan, scramble, solve, tables
+from .commands import demo, run, scan, scramble, solve, tables
 from .terminal import tell
 
 cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+cli.command()(demo.demo)
+cli.command()(run.run)
 cli.command()(scan.scan)
 cli.command()(solve.solve)
 cli.command()(scramble.scramble)

@@ -1,17 +1,20 @@
 """The scan of the commands: from what the user named to a cube that is sure, or that they have confirmed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
+from ..cube import State
 from ..cube.geometry import sticker_name
-from ..support import InputError, PersonNeeded
+from ..support import CubebotError, InputError, PersonNeeded
 from ..vision import Scan, scan_images
 from ..vision.live.devices import is_moving_source
 from ..vision.report import write_report
 from .live import scan_live
-from .terminal import ask, choose, show_net, tell
+from .terminal import ask, has_person, pick_net, print_json, show_net, tell
 
 
 def scan_sources(
@@ -20,12 +23,15 @@ def scan_sources(
     corrections: Sequence[str] | None = None,
     report: Path | None = None,
     record: Path | None = None,
+    meanwhile: Callable[[], object] | None = None,
 ) -> Scan:
-    """Scan photos, or one camera, stream or video, and show what was seen."""
+    """Scan photos, or one camera, stream or video, and show what was seen. A live scan leaves time for `meanwhile`."""
     sources, mirrored, fixes = sources or ["0"], {"yes": True, "no": False}.get(mirror), _fixes(corrections or [])
     if any(map(is_moving_source, sources)):
         if len(sources) > 1:
             raise InputError("A camera, a stream or a video must be the only source. Give it alone, or give photos.")
+        if meanwhile:
+            Thread(target=_quietly, args=[meanwhile], daemon=True).start()
         scan = scan_live(sources[0], record=record, mirror=mirrored)
     elif record:
         raise InputError("--record saves the frames of a camera, a stream or a video. For photos, use --report.")
@@ -37,6 +43,11 @@ def scan_sources(
         write_report(report, scan)
         tell(f"What was seen is drawn in {report}.")
     return scan
+
+
+def _quietly(prepare: Callable[[], object]) -> None:
+    with suppress(CubebotError):  # the same error comes again, and is shown, when its result is needed
+        prepare()
 
 
 def show_scan(scan: Scan) -> None:
@@ -52,15 +63,19 @@ def scan_fields(scan: Scan) -> dict[str, Any]:
     return {name: getattr(scan, name) for name in names.split()} | {"scheme": dict(scan.scheme)}
 
 
-def refusal(scan: Scan) -> InputError | PersonNeeded:
-    """Why this scan, which is not sure, cannot be used. An impossible cube ends as it would if it were typed."""
+def sure_cube(scan: Scan, json: bool) -> State:
+    """The cube, or else the end of the command. An impossible cube ends as it would if it had been typed."""
+    if scan.sure and scan.state:
+        return scan.state
+    if json:
+        print_json(dict.fromkeys(["moves", "robot_seconds", "final_state", "solved"]) | scan_fields(scan))
     hint = f" To correct a sticker, add --set {scan.doubtful[0]}=COLOUR." if scan.doubtful and scan.retake else ""
-    return (InputError if scan.impossible else PersonNeeded)(scan.problem + hint)
+    raise (InputError if scan.impossible else PersonNeeded)(scan.problem + hint)
 
 
 def settled(scan: Scan) -> Scan:
     """Have the person at the terminal correct, choose or confirm. If they give up, the scan stays in doubt."""
-    while not scan.sure and not scan.missing:
+    while has_person() and not scan.sure and not scan.missing:
         tell(scan.problem, "yellow")
         if len(scan.candidates) > 1 and not scan.retake:
             return _chosen(scan)
@@ -80,15 +95,9 @@ def settled(scan: Scan) -> Scan:
 
 
 def _chosen(scan: Scan) -> Scan:
-    """Each candidate is marked where it differs from the others."""
     nets = [scan.scheme.paint(state) for state in scan.candidates]
-    disputed = [at for at, colours in enumerate(zip(*nets, strict=True)) if len(set(colours)) > 1]
-    for number, net in enumerate(nets, 1):
-        tell(f"\nCube {number}", "bold")
-        show_net(net, disputed)
     held = f", held with {scan.scheme['U']} up and {scan.scheme['F']} in front" if scan.size == 3 else ""
-    pick = choose(f"Which is your cube{held}?", [f"cube {at + 1}" for at in range(len(nets))] + ["none of these"])
-    if pick == len(nets):
+    if (pick := pick_net(f"Which is your cube{held}?", nets)) is None:
         return scan
     return replace(scan, state=scan.candidates[pick], colours=nets[pick], problem="", doubtful=(), candidates=())
 

@@ -9,6 +9,8 @@ from rich.console import Console
 from ..cube.net import net_markup
 from ..support import PersonNeeded
 
+_USE_A_TERMINAL = "Run this in a terminal."
+
 messages = Console(stderr=True, highlight=False, soft_wrap=True)
 
 
@@ -22,7 +24,7 @@ def show_net(colours: Sequence[str | None], doubtful: Collection[int] = ()) -> N
 
 
 def print_json(result: Mapping[str, object]) -> None:
-    """One object on one line. States and moves become strings."""
+    """One object on one line. States become strings."""
     print(json.dumps(result, default=str), flush=True)
 
 
@@ -30,7 +32,7 @@ def has_person() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
 
 
-def ask(question: str, without_person: str = "Run this in a terminal.") -> str:
+def ask(question: str, without_person: str = _USE_A_TERMINAL) -> str:
     """The line that the user types. With nobody there, `without_person` is the next step that the error gives."""
     if has_person():
         messages.print(question, end=" ", style="bold", markup=False)
@@ -40,18 +42,29 @@ def ask(question: str, without_person: str = "Run this in a terminal.") -> str:
     raise PersonNeeded(f'Nobody is there to answer "{question}" {without_person}')
 
 
-def confirm(question: str, without_person: str = "Run this in a terminal.") -> bool:
+def confirm(question: str, without_person: str = _USE_A_TERMINAL) -> bool:
     """Only a typed yes is a yes: a stray Enter must not start a motor."""
     while (answer := ask(f"{question} [y/n]", without_person).lower()) not in ("y", "yes", "n", "no"):
         tell("Type y or n.")
     return answer.startswith("y")
 
 
-def choose(question: str, options: Sequence[str]) -> int:
+def choose(question: str, options: Sequence[str], without_person: str = _USE_A_TERMINAL) -> int:
     """The index of the option that the user picks by its number."""
     numbers = [str(number) for number in range(1, len(options) + 1)]
     for number, option in zip(numbers, options, strict=True):
         tell(f"  {number}  {option}")
-    while (answer := ask(f"{question} [1-{len(options)}]")) not in numbers:
+    while (answer := ask(f"{question} [1-{len(options)}]", without_person)) not in numbers:
         tell(f"Type a number from 1 to {len(options)}.")
     return numbers.index(answer)
+
+
+def pick_net(question: str, nets: Sequence[Sequence[str]], without_person: str = _USE_A_TERMINAL) -> int | None:
+    """Which of these cubes the user has, if any. Each is marked where they differ."""
+    disputed = [at for at, colours in enumerate(zip(*nets, strict=True)) if len(set(colours)) > 1]
+    names = [f"Cube {number}" for number in range(1, len(nets) + 1)]
+    for name, net in zip(names, nets, strict=True):
+        tell(f"\n{name}", "bold")
+        show_net(net, disputed)
+    pick = choose(question, [*names, "None of these"], without_person)
+    return pick if pick < len(nets) else None

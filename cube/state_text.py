@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import permutations
 
 from ..support import InputError
 from .geometry import CORNER_STICKERS, FACE_WORDS, FACES, SIZES
 from .pieces import CORNER_READINGS, IllegalCube, miscounted
-from .scheme import COLOURS
+from .scheme import COLOURS, Scheme
 
 MAX_CHARACTERS = 10_000
 NET_ORDER = "ULFRBD"
@@ -35,6 +36,14 @@ def read_symbols(text: str, order: str) -> list[str]:
         band = [symbol for at in range(0, 4 * size, size) for row in rows[size:-size] for symbol in row[at : at + size]]
         symbols[size * size : -size * size], order = band, NET_ORDER
     return [symbols[order.index(face) * size * size + place] for face in FACES for place in range(size * size)]
+
+
+def read_scheme(text: str, order: str) -> Scheme | None:
+    """The colours of the faces, if `text` is a state that is written in colours."""
+    colours = {name.upper(): colour for colour in COLOURS for name in (colour, colour[0])}
+    with suppress(IllegalCube, KeyError):
+        return Scheme(tuple(colours[symbol] for symbol in name_faces(read_symbols(text, order)).values()))
+    return None
 
 
 def _rows(text: str) -> list[list[str]]:

@@ -1,7 +1,7 @@
 """`cubebot scan`."""
 
 from ..options import Corrections, Json, Mirror, Record, Report, Sources
-from ..terminal import has_person, print_json
+from ..terminal import print_json
 
 
 def scan(
@@ -13,14 +13,11 @@ def scan(
     json: Json = False,
 ) -> None:
     """Read a cube from a camera, a video or six photos, and print its state."""
-    from ..scanning import refusal, scan_fields, scan_sources, settled
+    from ..scanning import scan_fields, scan_sources, settled, sure_cube
 
-    seen = scan_sources(sources, mirror, corrections, report, record)
-    if has_person():
-        seen = settled(seen)
+    seen = settled(scan_sources(sources, mirror, corrections, report, record))
     if json:
         print_json(scan_fields(seen))
-    if not seen.sure:
-        raise refusal(seen)
+    state = sure_cube(seen, json=False)
     if not json:
-        print(seen.state)
+        print(state)

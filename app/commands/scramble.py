@@ -6,22 +6,34 @@ from typing import Annotated
 import typer
 
 from ...cube import STANDARD_SCHEME, State
-from ..options import Json, Seed
+from ..options import Json, Rig, Seed, Yes
 from ..terminal import print_json, show_net, tell
 
 
 def scramble(
     seed: Seed = None,
     size: Annotated[int, typer.Option(min=2, max=3, help="3 for a 3x3, 2 for a 2x2.")] = 3,
+    port: Annotated[str | None, typer.Option(help="Have the robot on this port scramble a solved cube.")] = None,
+    rig: Rig = "six-motor",
+    yes: Yes = False,
     json: Json = False,
 ) -> None:
     """Pick a cube uniformly at random, and print the moves that lead to it."""
     from ...solver import solve
 
     state = State.random(Random(seed), size)
+    if port is not None:
+        from ..job import Job
+        from ..job_terminal import JobView
+
+        view = JobView(yes, json)
+        job = Job(rig, port, view)
+        tell(f"The cube will become {state}")
+        view.report(job, lambda: job.run(State.solved(size), target=state))
+        return
     moves = solve(state).moves.inverse()
     if json:
-        print_json({"state": state, "moves": moves})
+        print_json({"state": state, "moves": str(moves)})
     else:
         show_net(STANDARD_SCHEME.paint(state))
         tell(str(state))

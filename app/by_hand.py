@@ -1,0 +1,46 @@
+"""With no robot: the moves one at a time, in notation and in words."""
+
+from ..cube import Moves, Scheme, State
+from ..robot import CannotConnect
+from ..solver import solve
+from .job import Outcome
+from .job_terminal import outcome_fields
+from .loading import show_loading
+from .terminal import ask, has_person, print_json, show_net, tell
+
+
+def solve_by_hand(
+    state: State, scheme: Scheme, target: State | None, time: float | None, json: bool, *, wanted_robot: bool
+) -> None:
+    """Where a robot was wanted and no person can stand in for it, the moves are still given, but the run fails."""
+    no_robot = "No Arduino is plugged in. Check its USB cable, name its port with --port, or try --port sim://"
+    if wanted_robot and has_person():
+        tell(f"{no_robot}\nMeanwhile, here are the moves to make by hand.", "yellow")
+    moves = solve(state, target=target, time=time).moves
+    _guide(state, scheme, moves)
+    if json:
+        print_json(outcome_fields(Outcome(state, moves)))
+    else:
+        print(moves)
+    if wanted_robot and not has_person():
+        raise CannotConnect(no_robot)
+
+
+def _guide(state: State, scheme: Scheme, moves: Moves) -> None:
+    if not moves:
+        tell("No moves are needed.")
+        return
+    show_loading(state, scheme)
+    held = f"with {scheme['U']} up and {scheme['F']} towards you" if state.size == 3 else "as it is shown here"
+    tell(f"Hold the cube {held}, and keep it so. Clockwise is as seen when looking straight at the face that turns.")
+    done = 0
+    while done < len(moves):
+        move = moves[done]
+        centre = f" ({scheme[move.face]} centre)" if state.size == 3 else ""
+        tell(f"{done + 1:2}/{len(moves)}  {move!s:2}  {move.in_words}{centre}.")
+        answer = ask("       Enter for the next, b to go back, s to see the cube:").lower() if has_person() else ""
+        if answer == "s":
+            tell("Before this move:")
+            show_net(scheme.paint(state.apply(moves[:done])))
+        else:
+            done = max(done - 1, 0) if answer == "b" else done + 1

@@ -1,0 +1,93 @@
+"""The job as a terminal shows it."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+
+from ..cube import Scheme, State
+from ..robot import Plan, RobotFault
+from ..support import CubebotError, DeviceError, PersonNeeded
+from .job import Job, Outcome
+from .loading import show_loading
+from .terminal import confirm, messages, pick_net, print_json, tell
+
+_OR_YES = "Run this in a terminal, or add --yes once the rig is ready."
+
+
+class JobView:
+    def __init__(self, yes: bool, json: bool) -> None:
+        self._yes, self._json = yes, json
+        columns = TextColumn("{task.description:<16}", markup=False), BarColumn(), MofNCompleteColumn()
+        self._bar = Progress(*columns, console=messages, transient=True, disable=not messages.is_terminal)
+        self._task = self._bar.add_task("")
+
+    def report(self, job: Job, work: Callable[[], Outcome]) -> None:
+        """Do the work and say how it ended. The JSON is printed after a fault too."""
+        try:
+            with closing(self):
+                outcome = work()
+            if outcome.solved is False:
+                raise DeviceError(
+                    f"Not solved: the cube ended as {outcome.final_state}. It was not the cube that was planned for, "
+                    "or was loaded another way up, or a turn slipped. Scan it again."
+                )
+        except CubebotError as error:
+            if isinstance(error, RobotFault) and error.begun:
+                error.args = (f"{error} To finish, run: cubebot run --resume --port {job.port.partition('?')[0]}",)
+            if self._json:
+                print_json(outcome_fields(job.outcome) | {"error": str(error)})
+            raise
+        took = f"The robot took {outcome.elapsed_seconds:.2f} s (predicted: {outcome.robot_seconds:.2f} s)"
+        if self._json:
+            print_json(outcome_fields(outcome))
+        elif outcome.final_state is None:
+            print(f"{took}: moves done, not checked.")
+        else:
+            end = "is solved" if outcome.final_state.is_solved else "has reached its target"
+            print(f"{took}. The cube {end}, as read off the simulated mechanism.")
+
+    def planned(self, plan: Plan, scheme: Scheme) -> None:
+        self._actions = plan.actions
+        if plan.actions:
+            tell(f"{len(plan.moves)} moves in {len(plan.actions)} actions, about {plan.seconds:.2f} s: {plan.moves}")
+        else:
+            tell("No moves are needed.")
+
+    def ask_hands_clear(self) -> None:
+        tell("The servos are about to start, and each jumps at first.")
+        self._insist("Is the rig empty, and are all hands clear?")
+
+    def ask_to_load(self, state: State, scheme: Scheme, how: str) -> None:
+        show_loading(state, scheme)
+        tell(how)
+        self._insist("Is the cube loaded, and are all hands clear?")
+
+    def progress(self, done: int) -> None:
+        self._bar.update(self._task, completed=done, total=len(self._actions), description=str(self._actions[done - 1]))
+        if done < len(self._actions):
+            self._bar.start()
+        else:
+            self.close()
+
+    def pick_cube(self, report: str, candidates: Sequence[State], scheme: Scheme) -> State:
+        tell(f"{report} Take the cube out, and turn any crooked layer square.")
+        again = "Scan it instead: cubebot run --resume 0 (a camera's number, photos, or --state STATE)."
+        if len(candidates) == 1 and self._yes:
+            return candidates[0]
+        question = f"With {scheme['U']} up and {scheme['F']} in front, which is your cube?"
+        if (pick := pick_net(question, [scheme.paint(state) for state in candidates], again)) is None:
+            raise PersonNeeded(again)
+        return candidates[pick]
+
+    def close(self) -> None:
+        if self._bar.live.is_started:
+            self._bar.stop()
+
+    def _insist(self, question: str) -> None:
+        if not self._yes and not confirm(question, _OR_YES):
+            raise PersonNeeded("The cube was not turned. Run this again when the rig is ready.")
+
+
+def outcome_fields(outcome: Outcome) -> dict[str, object]:
+    return vars(outcome) | {"moves": None if outcome.moves is None else str(outcome.moves)}
