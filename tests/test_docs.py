@@ -1,0 +1,51 @@
+"""The manual's examples run, its commands exist, and its links lead somewhere."""
+
+import re
+import shlex
+from pathlib import Path
+from random import Random
+
+import cv2
+import pytest
+from typer.main import get_command
+
+from cubebot.app.cli import cli
+from cubebot.cube import State
+from cubebot.vision.rendered import render_faces
+
+ROOT = Path(__file__).parents[1]
+PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+
+
+def blocks(name, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", PAGES[name].read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("name", [name for name in PAGES if blocks(name, "python")])
+def test_the_python_examples_run(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("photos").mkdir()
+    for face, picture in zip("URFDLB", render_faces(State.random(Random(3)), seed=2, style="black"), strict=True):
+        cv2.imwrite(f"photos/{face}.jpg", picture)
+    names = {"__name__": "example"}
+    for example in blocks(name, "python"):
+        exec(compile(example, name, "exec"), names)
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_the_commands_and_their_flags_exist(name):
+    text = PAGES[name].read_text(encoding="utf-8")
+    for line in re.findall(r"^(?:\$ |    )?cubebot ([a-z].*)", text, re.MULTILINE) + re.findall(
+        "`cubebot (.+?)`", text
+    ):
+        command, words = get_command(cli), shlex.split(line.removesuffix("\\"), comments=True)
+        while words and hasattr(command, "commands") and not words[0].startswith("-"):
+            command = command.commands[words.pop(0)]
+        flags = {"--help"} | {flag for parameter in command.params for flag in parameter.opts}
+        assert {word for word in words if word.startswith("--")} <= flags, line
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_the_links_lead_somewhere(name):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", PAGES[name].read_text(encoding="utf-8"))
+    assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []
