@@ -40,7 +40,7 @@ class Emulator:
         if not can_emulate():
             raise MissingTools(f"The emulator needs: apt install {EMULATOR_PACKAGES}. sim:// needs nothing.")
         self._board, self._pins = BOARDS[board], pins
-        self._places = [8 * (ord(port) - ord("A")) + int(bit) for port, bit in self._board.pins]
+        self._places = [8 * (ord(port) - ord("A")) + int(bit) for port, bit in self._board.pins.split()]
         self._numbers = {place: number for number, place in enumerate(self._places)}
         self.seconds = 0.0
         self.lowest_stack = 0  # the lowest address that the stack has reached

@@ -3,6 +3,7 @@
 //     harness CHIP START_ADDRESS < requests > answers
 //
 // The flash image comes first on stdin, as a request. All numbers are in this machine's byte order.
+#include <avr_extint.h>
 #include <avr_ioport.h>
 #include <avr_uart.h>
 #include <sim_avr.h>
@@ -78,6 +79,7 @@ static void on_reset(avr_t *core) {
 static void after_reset(void) {
   uint32_t quiet = 0;  // neither printing, nor sleeping when the program polls
   avr_ioctl(avr, AVR_IOCTL_UART_SET_FLAGS('0'), &quiet);
+  for (int i = 0; i < EXTINT_COUNT; i++) avr_extint_set_strict_lvl_trig(avr, i, 0);  // it polls low pins each cycle
   input_start = input_end;
   was_reset = uart_is_full = 0;
   for (int i = 0; i < PORTS; i++) {

@@ -107,7 +107,7 @@ class Link:
 
     def _read(self) -> list[Greeting | Status | Refusal]:
         try:
-            data = self.port.read(self.port.in_waiting or 1)
+            data = self.port.read(self.port.in_waiting or 1)  # pyright: ignore[reportAttributeAccessIssue]
         except OSError as error:
             raise self._unplugged() from error
         return [reply for line in self._lines.feed(data) if (reply := read_reply(line))]

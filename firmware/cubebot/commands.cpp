@@ -28,22 +28,22 @@ bool buttonIsDown() { return buttonPin && hardware::isLow(buttonPin); }
 
 uint8_t motorCalled(char letter, uint8_t first, uint8_t end) {
   uint8_t motor = letter - 'A';
-  line.require(first <= motor && motor < end, "syntax");
+  line.require(first <= motor && motor < end, reason::SYNTAX);
   return line.refusal ? first : motor;
 }
 
 uint8_t takeNewMotor(uint8_t first, uint8_t end) {
   uint8_t motor = motorCalled(line.takeLoneLetter(), first, end);
-  line.require(!(motors::known() & only(motor)), "motor");
+  line.require(!(motors::known() & only(motor)), reason::MOTOR);
   return motor;
 }
 
 uint8_t takePin() { return line.takeNumber(0, 255); }
 
-void requireEnd() { line.require(line.atEnd(), "syntax"); }
+void requireEnd() { line.require(line.atEnd(), reason::SYNTAX); }
 
 void requireFree(uint8_t pin) {
-  line.require(FIRST_PIN <= pin && pin < hardware::PIN_COUNT && pin != buttonPin && !motors::usesPin(pin), "pin");
+  line.require(FIRST_PIN <= pin && pin < hardware::PIN_COUNT && pin != buttonPin && !motors::usesPin(pin), reason::PIN);
 }
 
 void open() {
@@ -69,7 +69,7 @@ void addStepper() {
   requireFree(step);
   requireFree(direction);
   if (!motors::sharesEnable(settings)) requireFree(enable);
-  line.require(step != direction && step != enable && direction != enable, "pin");
+  line.require(step != direction && step != enable && direction != enable, reason::PIN);
   if (!line.refusal) motors::add(motor, settings);
 }
 
@@ -83,7 +83,7 @@ void addServo() {
   settings.overshoot = line.takeNumber(0, 300);
   settings.settleMs = line.takeNumber(25, 2000);
   requireEnd();
-  line.require(settings.low < settings.high, "range");
+  line.require(settings.low < settings.high, reason::RANGE);
   requireFree(settings.pin);
   if (!line.refusal) motors::add(motor, settings);
 }
@@ -100,7 +100,7 @@ void addConflict() {
 void addButton() {
   uint8_t pin = takePin();
   requireEnd();
-  line.require(!buttonPin, "pin");
+  line.require(!buttonPin, reason::PIN);
   requireFree(pin);
   if (line.refusal) return;
   hardware::pullUp(pin);
@@ -110,12 +110,12 @@ void addButton() {
 void setPower() {
   bool on = line.takeNumber(0, 1);
   requireEnd();
-  line.require(!(on && runner::lock()), "locked");
+  line.require(!(on && runner::lock()), reason::LOCKED);
   if (!line.refusal) motors::power(on);
 }
 
 void clear() {
-  line.require(!buttonIsDown(), "button");
+  line.require(!buttonIsDown(), reason::BUTTON);
   if (!line.refusal) runner::clear();
 }
 
@@ -133,8 +133,8 @@ Move takeMove() {
       move.overshoot = line.takeJoinedNumber(0, 1);
     } else {
       uint8_t motor = motorCalled(letter, 0, MOTORS);
-      line.require(!(move.motors & only(motor)), "syntax");
-      line.require(motors::known() & only(motor), "motor");
+      line.require(!(move.motors & only(motor)), reason::SYNTAX);
+      line.require(motors::known() & only(motor), reason::MOTOR);
       move.motors |= only(motor);
       move.goals[motor] = motor < STEPPERS ? line.takeJoinedNumber(-MAX_STEPS, MAX_STEPS)
                                            : line.takeJoinedNumber(motors::servo(motor).low, motors::servo(motor).high);
@@ -145,42 +145,42 @@ Move takeMove() {
 
 void queueMove() {
   Move move = takeMove();
-  line.require(!runner::lock(), "locked");
+  line.require(!runner::lock(), reason::LOCKED);
   for (uint8_t motor = 0; motor < MOTORS; motor++) {
-    line.require(!(move.motors & only(motor) && move.motors & conflicts[motor]), "conflict");
+    line.require(!(move.motors & only(motor) && move.motors & conflicts[motor]), reason::CONFLICT);
   }
   MotorSet starting = move.motors & ~(ALL_STEPPERS | motors::started() | runner::queuedMotors());
   bool alone = !(move.motors & (move.motors - 1));
-  line.require(alone || !starting, "start");
-  line.require(motors::powered() || !(move.motors & ALL_STEPPERS), "power");
-  line.require(runner::queued() < QUEUE, "full");
+  line.require(alone || !starting, reason::START);
+  line.require(motors::powered() || !(move.motors & ALL_STEPPERS), reason::POWER);
+  line.require(runner::queued() < QUEUE, reason::FULL);
   if (!line.refusal) runner::enqueue(move);
 }
 
 void obey() {
-  bool opening = line.takeWord("open");
-  line.require(opened || opening, "closed");
+  bool opening = line.takeWord(PSTR("open"));
+  line.require(opened || opening, reason::CLOSED);
   if (line.refusal) return;
-  if (!opening && line.takeWord("move")) return queueMove();
-  line.require(!runner::queued(), "busy");
+  if (!opening && line.takeWord(PSTR("move"))) return queueMove();
+  line.require(!runner::queued(), reason::BUSY);
   if (opening) requireEnd();
   if (line.refusal) return;
 
   if (opening) open();
-  else if (line.takeWord("stepper")) addStepper();
-  else if (line.takeWord("servo")) addServo();
-  else if (line.takeWord("conflict")) addConflict();
-  else if (line.takeWord("button")) addButton();
-  else if (line.takeWord("power")) setPower();
-  else if (line.takeOnlyWord("clear")) clear();
-  else line.require(false, "syntax");
+  else if (line.takeWord(PSTR("stepper"))) addStepper();
+  else if (line.takeWord(PSTR("servo"))) addServo();
+  else if (line.takeWord(PSTR("conflict"))) addConflict();
+  else if (line.takeWord(PSTR("button"))) addButton();
+  else if (line.takeWord(PSTR("power"))) setPower();
+  else if (line.takeOnlyWord(PSTR("clear"))) clear();
+  else line.require(false, reason::SYNTAX);
   if (!line.refusal) runner::countCommand();
 }
 
 void take(Line::Kind kind) {
   bool typed = kind == Line::WITHOUT_CRC;
-  if (kind == Line::DAMAGED || (typed && !manual && !line.is("manual"))) {
-    refusalDue = "damaged";
+  if (kind == Line::DAMAGED || (typed && !manual && !line.is(PSTR("manual")))) {
+    refusalDue = reason::DAMAGED;
     refusedNumber = 0;
     return;
   }
@@ -188,14 +188,14 @@ void take(Line::Kind kind) {
   everHeard = true;
   silent = false;
   heardAt = hardware::microseconds();
-  if (line.takeOnlyWord("hello")) {
+  if (line.takeOnlyWord(PSTR("hello"))) {
     greetingDue = true;
     return;
   }
   statusDue = true;
-  if (line.takeOnlyWord("halt")) return runner::halt(HALTED);
-  if (line.takeOnlyWord("stop")) return runner::stop(STOPPED);
-  if (line.takeOnlyWord("status") || (typed && line.is("manual"))) return;
+  if (line.takeOnlyWord(PSTR("halt"))) return runner::halt(HALTED);
+  if (line.takeOnlyWord(PSTR("stop"))) return runner::stop(STOPPED);
+  if (line.takeOnlyWord(PSTR("status")) || (typed && line.is(PSTR("manual")))) return;
 
   // Only the next number is obeyed: that is what makes a command safe to send twice.
   uint32_t next = runner::progress().taken + 1;
@@ -236,20 +236,20 @@ void keepWatch() {
   }
 }
 
-const char *state() {
-  static const char *const AT_REST[] = {"idle", "halted", "silent", "stopped", "button"};
-  if (!opened) return "new";
-  if (runner::queued()) return runner::lock() ? "halting" : "busy";
+PGM_P state() {
+  static const char AT_REST[][8] PROGMEM = {"idle", "halted", "silent", "stopped", "button"};
+  if (!opened) return PSTR("new");
+  if (runner::queued()) return runner::lock() ? PSTR("halting") : PSTR("busy");
   return AT_REST[runner::lock()];
 }
 
 void reply() {
   if (!(greetingDue || refusalDue || statusDue) || !hardware::canSend()) return;
   if (greetingDue) {
-    (Reply("cubebot") << VERSION << hardware::NAME << STEPPERS << SERVOS << QUEUE << MAX_STEP_RATE).send();
+    (Reply(PSTR("cubebot")) << VERSION << hardware::NAME << STEPPERS << SERVOS << QUEUE << MAX_STEP_RATE).send();
     greetingDue = false;
   } else if (refusalDue) {
-    (Reply("refused") << refusedNumber << refusalDue).send();
+    (Reply(PSTR("refused")) << refusedNumber << refusalDue).send();
     refusalDue = nullptr;
   } else {
     const Progress &progress = runner::progress();

@@ -7,9 +7,9 @@
 #include <util/atomic.h>
 
 #if defined(__AVR_ATmega2560__)
-const char hardware::NAME[] = "mega";
+const char hardware::NAME[] PROGMEM = "mega";
 #elif defined(__AVR_ATmega328P__)
-const char hardware::NAME[] = "uno";
+const char hardware::NAME[] PROGMEM = "uno";
 #else
 #error "This sketch is for the Arduino Uno (R3 or older) and the Mega 2560. Choose one under Tools > Board."
 #endif
@@ -52,7 +52,8 @@ uint8_t ticksLeft;
 
 FastPin servoPins[SERVOS];
 volatile uint16_t pulses[SERVOS];
-volatile uint8_t pulsing = SERVOS;  // the servo whose pin is high, or SERVOS in the gap
+uint8_t pulsing = SERVOS;  // the servo whose pin is high, or SERVOS in the gap
+FastPin raised;            // a copy, because that servo may be given another pin meanwhile
 uint16_t frameUsed;
 
 // After a watchdog reset the watchdog stays on, at its shortest, so it must be stopped before anything else runs.
@@ -98,7 +99,8 @@ ISR(TIMER2_COMPA_vect) {
 // The servos get their pulses one after another, and a gap fills the frame.
 ISR(TIMER1_COMPA_vect) {
   if (pulsing < SERVOS) {
-    servoPins[pulsing++].lower();
+    raised.lower();
+    pulsing++;
   } else {
     pulsing = frameUsed = 0;
   }
@@ -106,7 +108,8 @@ ISR(TIMER1_COMPA_vect) {
   uint16_t wait = frameUsed < SERVO_FRAME - SHORTEST_GAP ? SERVO_FRAME - frameUsed : SHORTEST_GAP;
   if (pulsing < SERVOS) {
     wait = pulses[pulsing];
-    servoPins[pulsing].raise();
+    raised = servoPins[pulsing];
+    raised.raise();
   }
   OCR1A = TCNT1 + wait * COUNTS_PER_MICROSECOND;
   frameUsed += wait;
@@ -161,8 +164,6 @@ void hardware::attachServo(uint8_t servo, uint8_t pin) {
 void hardware::detachSteppers() {
   for (Axis &axis : axes) axis.step.mask = axis.direction.mask = 0;
 }
-
-bool hardware::isPulsing() { return pulsing < SERVOS; }
 
 void hardware::setPulse(uint8_t servo, uint16_t microseconds) {
   ATOMIC_BLOCK(ATOMIC_RESTORESTATE) { pulses[servo] = microseconds; }

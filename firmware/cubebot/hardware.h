@@ -20,7 +20,7 @@ struct Slice {
 
 namespace hardware {
 
-extern const char NAME[];
+extern const char NAME[];  // in flash
 extern const uint8_t PIN_COUNT;
 
 void begin();
@@ -40,7 +40,6 @@ void attachStepper(uint8_t stepper, uint8_t stepPin, uint8_t directionPin);
 void attachServo(uint8_t servo, uint8_t pin);
 void detachSteppers();
 void setPulse(uint8_t servo, uint16_t microseconds);  // 0 for none
-bool isPulsing();
 
 bool hasRoomForSlice();
 void pushSlice(const Slice &slice);

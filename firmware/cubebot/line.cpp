@@ -2,6 +2,20 @@
 
 #include <string.h>
 
+const char reason::DAMAGED[] PROGMEM = "damaged";
+const char reason::SYNTAX[] PROGMEM = "syntax";
+const char reason::RANGE[] PROGMEM = "range";
+const char reason::CLOSED[] PROGMEM = "closed";
+const char reason::BUSY[] PROGMEM = "busy";
+const char reason::MOTOR[] PROGMEM = "motor";
+const char reason::PIN[] PROGMEM = "pin";
+const char reason::LOCKED[] PROGMEM = "locked";
+const char reason::CONFLICT[] PROGMEM = "conflict";
+const char reason::START[] PROGMEM = "start";
+const char reason::POWER[] PROGMEM = "power";
+const char reason::FULL[] PROGMEM = "full";
+const char reason::BUTTON[] PROGMEM = "button";
+
 namespace {
 
 const uint8_t CRC_DIGITS = 8;
@@ -51,7 +65,7 @@ Line::Kind Line::finish() {
   return strcasecmp(star + 1, expected) ? DAMAGED : CHECKED;
 }
 
-bool Line::is(const char *whole) const { return !strcmp(text, whole); }
+bool Line::is(PGM_P whole) const { return !strcmp_P(text, whole); }
 
 bool Line::atEnd() {
   while (text[cursor] == ' ') cursor++;
@@ -60,16 +74,16 @@ bool Line::atEnd() {
 
 bool Line::atWordEnd() const { return !text[cursor] || text[cursor] == ' '; }
 
-bool Line::takeWord(const char *word) {
-  uint8_t size = strlen(word);
-  if (atEnd() || strncmp(text + cursor, word, size)) return false;
+bool Line::takeWord(PGM_P word) {
+  uint8_t size = strlen_P(word);
+  if (atEnd() || strncmp_P(text + cursor, word, size)) return false;
   cursor += size;
   if (atWordEnd()) return true;
   cursor -= size;
   return false;
 }
 
-bool Line::takeOnlyWord(const char *word) {
+bool Line::takeOnlyWord(PGM_P word) {
   uint8_t start = cursor;
   if (takeWord(word) && atEnd()) return true;
   cursor = start;
@@ -97,8 +111,8 @@ int32_t Line::takeJoinedNumber(int32_t least, int32_t most) {
     value = value * 10 + (text[cursor++] - '0');
   }
   if (negative) value = -value;
-  require(digits && atWordEnd(), "syntax");
-  require(least <= value && value <= most, "range");
+  require(digits && atWordEnd(), reason::SYNTAX);
+  require(least <= value && value <= most, reason::RANGE);
   return refusal ? least : value;
 }
 
@@ -106,24 +120,30 @@ void Line::require(bool condition, Refusal otherwise) {
   if (!condition && !refusal) refusal = otherwise;
 }
 
-void Reply::append(const char *more) {
-  while (*more && length < REPLY_LIMIT - CRC_DIGITS - 2) text[length++] = *more++;
+void Reply::append(char letter) {
+  if (length < REPLY_LIMIT - CRC_DIGITS - 2) text[length++] = letter;
 }
 
-Reply &Reply::operator<<(const char *word) {
-  append(" ");
+void Reply::append(PGM_P more) {
+  while (char letter = pgm_read_byte(more++)) append(letter);
+}
+
+Reply &Reply::operator<<(PGM_P word) {
+  append(' ');
   append(word);
   return *this;
 }
 
 Reply &Reply::operator<<(uint32_t number) {
-  char digits[11] = {};
-  char *first = digits + sizeof digits - 1;
+  char digits[10];
+  uint8_t count = 0;
   do {
-    *--first = '0' + number % 10;
+    digits[count++] = '0' + number % 10;
     number /= 10;
   } while (number);
-  return *this << first;
+  append(' ');
+  while (count) append(digits[--count]);
+  return *this;
 }
 
 void Reply::send() {

@@ -1,6 +1,7 @@
-// Lines in and out, each with its CRC-32.
+// Lines in and out, each with its CRC-32. Fixed words stay in flash (PGM_P), because the Uno has little RAM.
 #pragma once
 
+#include <avr/pgmspace.h>
 #include <stdint.h>
 
 #include "hardware.h"
@@ -8,7 +9,12 @@
 const uint8_t LINE_LIMIT = 160;
 
 // Why a command is refused, or null.
-typedef const char *Refusal;
+typedef PGM_P Refusal;
+
+namespace reason {
+extern const char DAMAGED[], SYNTAX[], RANGE[], CLOSED[], BUSY[], MOTOR[], PIN[], LOCKED[], CONFLICT[], START[], POWER[],
+    FULL[], BUTTON[];
+}
 
 class Line {
  public:
@@ -17,11 +23,11 @@ class Line {
   // Once this has returned a whole line, the rest may be used until the next byte.
   Kind add(uint8_t byte);
 
-  bool is(const char *whole) const;
-  bool takeWord(const char *word);
-  bool takeOnlyWord(const char *word);
-  char takeLetter();       // the first of the next word, or 0 at the end of the line
-  char takeLoneLetter();   // a word of one letter, or 0
+  bool is(PGM_P whole) const;
+  bool takeWord(PGM_P word);
+  bool takeOnlyWord(PGM_P word);
+  char takeLetter();      // the first of the next word, or 0 at the end of the line
+  char takeLoneLetter();  // a word of one letter, or 0
   bool atEnd();
 
   // These keep only the first fault, so that a command can be read whole and judged once.
@@ -42,13 +48,14 @@ class Line {
 
 class Reply {
  public:
-  explicit Reply(const char *first) { append(first); }
-  Reply &operator<<(const char *word);
+  explicit Reply(PGM_P first) { append(first); }
+  Reply &operator<<(PGM_P word);
   Reply &operator<<(uint32_t number);
   void send();
 
  private:
-  void append(const char *more);
+  void append(PGM_P more);
+  void append(char letter);
 
   char text[REPLY_LIMIT];
   uint8_t length = 0;

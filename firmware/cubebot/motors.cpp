@@ -164,12 +164,14 @@ void motors::add(uint8_t motor, const ServoSettings &settings) {
 void motors::forget() {
   power(false);
   hardware::detachSteppers();
-  for (uint8_t i = 0; i < SERVOS; i++) hardware::setPulse(i, 0);
+  for (uint8_t i = 0; i < SERVOS; i++) {
+    hardware::setPulse(i, 0);
+    servos[i] = Servo();  // its pin stays an output: a pulse that was cut short would throw the horn to one end
+  }
   for (uint8_t pin = FIRST_PIN; pin < hardware::PIN_COUNT; pin++) {
     if (usesPin(pin)) hardware::letGo(pin);
   }
   for (Stepper &each : steppers) each = Stepper();
-  for (Servo &each : servos) each = Servo();
   added = pulsed = 0;
 }
 

@@ -1,4 +1,4 @@
-"""The outputs of the board behind sim://. Like the real ones, they reach the bench only as levels and pulses on pins."""
+"""The outputs of the board behind sim://. They reach the bench only as levels and pulses on pins."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -41,8 +41,8 @@ class SimulatedPort(serial.SerialBase):
         self.bench = bench or Bench(preset(options.rig) if options.rig else profile, seed=options.seed)
         if options.state is not None:
             self.bench.cube = State.parse(options.state)
-            if self.bench.cube.size != 3:
-                raise InputError("The simulated rigs cannot hold a 2x2. Give a 3x3 as the state.")
+        if self.bench.cube and self.bench.cube.size != 3:
+            raise InputError("The simulated rigs cannot hold a 2x2. Give a 3x3 as the state.")
         if options.button and self.bench.profile.wiring.stop_pin is None:
             raise InputError(f"{self.port} presses a stop button, but the rig has none. Give its profile a stop_pin.")
         self.bench.stall_speed = options.stall or self.bench.stall_speed
@@ -92,7 +92,7 @@ class SimulatedPort(serial.SerialBase):
 
     def write(self, data: bytes) -> int:  # pyright: ignore[reportIncompatibleMethodOverride]
         self._check()
-        data = serial.to_bytes(data)
+        data = bytes(data)
         if self._mishaps and self.bench.mechanism.loaded:
             self._note_moves(data)
         self._sent += self._down.carry(data)

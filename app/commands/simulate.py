@@ -1,0 +1,56 @@
+"""`cubebot simulate`."""
+
+import sys
+from contextlib import closing
+from typing import Annotated
+
+import typer
+
+from ...support import DeviceError
+from ..options import Json, Order, Rig
+from ..terminal import print_json, tell
+
+
+def simulate(
+    state: Annotated[str, typer.Option(help="The cube that is in the rig.")],
+    rig: Rig = "six-motor",
+    emulator: Annotated[bool, typer.Option("--emulator", help="Run the real firmware, under simavr.")] = False,
+    socket: Annotated[bool, typer.Option("--socket", help="Listen on a loopback socket, not on a pty.")] = False,
+    faults: Annotated[str, typer.Option(help="As in a sim:// URL, such as 'drop=0.01&seed=1'.")] = "",
+    order: Order = "URFDLB",
+    json: Json = False,
+) -> None:
+    """Offer a simulated rig to another program. Prints its address, and its verdict when the client leaves."""
+    from ...calibration import load_profile
+    from ...robot.ports import open_port
+    from ...robot.simulator import Bench
+    from ...robot.simulator.port import SimulatedPort
+    from ...robot.simulator.server import Loopback, Pty, serve
+    from ..cube_file import read_cube
+
+    profile = load_profile(rig)
+    bench = Bench(profile, read_cube(state, order))
+    bench.loads_itself = True
+    url = f"{'emulator' if emulator else 'sim'}://?{faults.lstrip('?')}"
+    final_state = fault = None
+    with open_port(url, profile, bench) as port:
+        assert isinstance(port, SimulatedPort)
+        try:
+            with closing(Loopback() if socket or sys.platform != "linux" else Pty()) as outlet:
+                if json:
+                    print_json({"address": outlet.address})
+                else:
+                    print(outlet.address, flush=True)
+                tell(f"A simulated {profile.rig} rig is waiting for one client. Ctrl-C ends it.")
+                serve(port, outlet)
+            final_state = bench.state
+        except DeviceError as error:
+            fault = str(error)
+            tell(fault, "red")
+    solved = bool(final_state and final_state.is_solved)
+    if json:
+        print_json({"final_state": final_state, "solved": solved, "fault": fault})
+    else:
+        print("solved" if solved else f"not solved {final_state or ''}".strip())
+    if not solved:
+        raise typer.Exit(DeviceError.exit_status)
