@@ -1,0 +1,42 @@
+"""`cubebot ui`."""
+
+from typing import Annotated
+
+import typer
+
+from ..options import Port, Rig
+from ..terminal import tell
+
+
+def ui(
+    rig: Rig = "six-motor",
+    port: Port = "auto",
+    camera: Annotated[
+        str, typer.Option(help="This computer's camera: a number, picamera, a stream's URL or a video.")
+    ] = "0",
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. 0.0.0.0 lets in other devices that have the link's token.")
+    ] = "127.0.0.1",
+    listen_port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="The page's TCP port; 0 picks a free one.")
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the link.")] = False,
+) -> None:
+    """Open a page to scan a cube, correct it, watch its solution and run the robot."""
+    from ..page.guard import Access
+    from ..page.routes import application
+    from ..page.server import links, listen, open_browser, server_for
+
+    access = Access.to(host)
+    with listen(access.host, listen_port) as listener:
+        server = server_for(application(access, rig=rig, port=port, camera=camera))
+        first, *others = found = links(access, listener)
+        print(first, flush=True)
+        for link in others:
+            tell(f"or {link}")
+        if access.token:
+            tell("Whoever has this link can move the robot. It is not encrypted: use a network that you trust.")
+        tell("Press Ctrl-C to end.")
+        if not no_browser:
+            open_browser(found[-1])
+        server.run([listener])

@@ -1,0 +1,198 @@
+"""Everything that a browser can ask for. No request names a file, a URL or a device: it picks among those offered."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import aclosing, asynccontextmanager, suppress
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
+from starlette.routing import Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from ...cube import COLOURS, FACES, State
+from ...support import CubebotError, InputError
+from ...vision.pictures import MAX_PICTURES
+from .draft import Draft
+from .guard import Access, Guard
+from .runner import Runner
+from .scanner import Scanner
+from .session import Session
+
+MAX_FIELD_BYTES = 200_000
+MAX_FRAME_BYTES = 2_000_000
+MAX_PHOTO_BYTES = 50_000_000
+_FOLDER = Path(__file__).parent
+
+
+class _Fields(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class _Size(_Fields):
+    size: Literal[2, 3]
+
+
+class _Text(_Fields):
+    text: str
+
+
+class _Scramble(_Text, _Size):
+    pass
+
+
+class _Paint(_Fields):
+    sticker: int = Field(ge=0)
+    colour: str = Field(pattern=f"^({'|'.join(COLOURS)})$")
+
+
+class _Candidate(_Fields):
+    candidate: int | None = Field(ge=0)
+
+
+class _Source(_Fields):
+    source: Literal["browser", "host", "photos"]
+
+
+class _Face(_Fields):
+    face: str = Field(pattern=f"^[{FACES}]$")
+
+
+class _Target(_Fields):
+    target: str
+
+
+class _Robot(_Fields):
+    rig: str | None = None
+    port: str | None = None
+
+
+class _Answer(_Fields):
+    question: str
+    choice: int = Field(ge=0)
+
+
+_F = TypeVar("_F", bound=_Fields)
+
+
+def application(access: Access, *, rig: str, port: str, camera: str) -> Starlette:
+    """The page, for a rig, a port and a host camera that were named on the command line."""
+    session = Session()
+    scanner, runner, bulletin = Scanner(session, camera), Runner(session, rig, port), session.bulletin
+    bulletin.post(limits={"photos": MAX_PICTURES, "photo_bytes": MAX_PHOTO_BYTES})
+
+    def route(path: str, handle: Callable[[Request], Awaitable[None]]) -> Route:
+        async def endpoint(request: Request) -> Response:
+            await handle(request)
+            return JSONResponse({"revision": bulletin.revision})
+
+        return Route(f"/api/{path}", endpoint, methods=["POST"])
+
+    def action(path: str, model: type[_F], do: Callable[[_F], None]) -> Route:
+        async def handle(request: Request) -> None:
+            await run_in_threadpool(do, await _fields(request, model))
+
+        return route(path, handle)
+
+    async def stop(_: Request) -> None:
+        runner.stop()  # not in the pool of threads, which may all be busy
+
+    async def start_scan(request: Request) -> None:
+        scanner.start((await _fields(request, _Source)).source)  # macOS grants a camera only to the main thread
+
+    async def frame(request: Request) -> None:
+        await run_in_threadpool(scanner.add_frame, await _body(request, MAX_FRAME_BYTES))
+
+    async def photo(request: Request) -> None:
+        name = request.query_params.get("name", "The photo")[-100:]  # only ever shown, never opened
+        await run_in_threadpool(scanner.add_photo, await _body(request, MAX_PHOTO_BYTES), name)
+
+    async def view(socket: WebSocket) -> None:
+        async def keep_sending() -> None:
+            with suppress(WebSocketDisconnect, RuntimeError):  # the page was closed during a send
+                async with aclosing(bulletin.changes()) as changes:
+                    async for changed in changes:
+                        await socket.send_json(changed)
+
+        await socket.accept()
+        sender = asyncio.create_task(keep_sending())
+        try:
+            await socket.receive()  # the page sends nothing, so this is its leaving
+        finally:
+            sender.cancel()
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        try:
+            yield
+        finally:
+            for part in (runner, scanner, session):
+                part.close()
+
+    page = (_FOLDER / "index.html").read_bytes()
+    routes = [
+        Route("/", lambda _: HTMLResponse(page)),
+        Mount("/static", _Static(directory=_FOLDER / "static")),
+        WebSocketRoute("/api/view", view),
+        action("cube/blank", _Size, lambda given: session.change(Draft.blank(given.size))),
+        action("cube/random", _Fields, lambda _: session.change(Draft.of_state(State.random()))),
+        action("cube/state", _Text, lambda given: session.change(Draft.of_text(given.text))),
+        action("cube/scramble", _Scramble, lambda given: session.change(Draft.of_scramble(given.text, given.size))),
+        action("cube/paint", _Paint, lambda given: session.edit(lambda it: it.painted(given.sticker, given.colour))),
+        action("cube/accept", _Candidate, lambda given: session.edit(lambda it: it.accepted(given.candidate))),
+        action("cube/undo", _Fields, lambda _: session.undo()),
+        route("scan/start", start_scan),
+        route("scan/frame", frame),
+        route("scan/photo", photo),
+        action("scan/read", _Fields, lambda _: scanner.read_photos()),
+        action("scan/retake", _Face, lambda given: scanner.retake(given.face)),
+        action("scan/restart", _Fields, lambda _: scanner.restart()),
+        action("scan/stop", _Fields, lambda _: scanner.stop()),
+        action("solve/target", _Target, lambda given: session.aim_at(given.target)),
+        action("run/choose", _Robot, lambda given: runner.choose(given.rig, given.port)),
+        action("run/start", _Fields, lambda _: runner.start()),
+        action("run/resume", _Fields, lambda _: runner.resume()),
+        action("run/answer", _Answer, lambda given: runner.answer(given.question, given.choice)),
+        route("run/stop", stop),
+    ]
+    refusals = dict.fromkeys((CubebotError, OSError, ClientDisconnect), _refusal)
+    return Starlette(
+        routes=routes, middleware=[Middleware(Guard, access)], exception_handlers=refusals, lifespan=lifespan
+    )
+
+
+class _Static(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        if path.endswith(".js"):  # Windows' registry often calls it plain text, which browsers will not run
+            response.headers["content-type"] = "text/javascript; charset=utf-8"
+        return response
+
+
+def _refusal(_: Request, error: Exception) -> Response:
+    return PlainTextResponse(str(error).encode(errors="replace"), 400 if isinstance(error, InputError) else 503)
+
+
+async def _body(request: Request, limit: int) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise HTTPException(413, f"That is past the limit of {limit:,} bytes. Send something smaller.")
+    return bytes(body)
+
+
+async def _fields(request: Request, model: type[_F]) -> _F:
+    try:
+        return model.model_validate_json(await _body(request, MAX_FIELD_BYTES) or b"{}")
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"Bad request: {' '.join(map(str, first['loc']))[:40]}: {first['msg']}.") from None

@@ -1,0 +1,152 @@
+"""One run of the job as the page shows it: its questions, its progress and its end."""
+
+import queue
+import secrets
+import threading
+import time
+from collections.abc import Callable, Sequence
+
+from ...cube import Scheme, State
+from ...robot import Plan, RobotFault
+from ...robot.ports import is_simulated
+from ...support import CubebotError
+from ..job import Job, Outcome
+from . import drawing
+from .bulletin import Bulletin
+
+WATCHABLE_SECONDS = 0.3  # for the average simulated action: time to follow it, and to press Stop
+_Choice = dict[str, object]
+
+
+class _GivenUp(Exception):
+    """The user has stopped the run at a question."""
+
+
+class Run:
+    """The job's view. `answer` and `stop` come from other threads than the job's."""
+
+    def __init__(self, bulletin: Bulletin, rig: str, port: str) -> None:
+        self.job = Job(rig, port, self)
+        self._bulletin, self._simulated = bulletin, is_simulated(port)
+        self._stopping = threading.Event()
+        self._questions: dict[str, int] = {}  # the open one, with its number of choices
+        self._answers: queue.SimpleQueue[int | None] = queue.SimpleQueue()
+        self._done, self._slowness = 0, 1.0
+        self._began: float | None = None
+        self._ending = "fault", "Something went wrong", "cubebot failed. Its terminal shows why; please report that."
+        self._result: dict[str, object] = {}
+
+    def begin(self) -> None:
+        self._post("busy", "Planning…", "The first plan for a rig takes longest: its tables are built then.")
+
+    def perform(self, work: Callable[[Job], Outcome]) -> None:
+        try:
+            outcome = work(self.job)
+        except _GivenUp:
+            self._ending = "stopped", "Stopped", "The cube was not turned."
+        except (CubebotError, OSError) as error:
+            stopped = isinstance(error, RobotFault) and error.cause == "stopped"
+            title = "The robot had a problem" if self._began else "The robot cannot start"
+            self._ending = ("stopped", "Stopped", str(error)) if stopped else ("fault", title, str(error))
+        else:
+            self._ending = self._verdict(outcome)
+            self._result = {"seconds": outcome.elapsed_seconds if self._began else None}
+            if outcome.final_state:
+                self._result["colours"] = self._scheme.paint(outcome.final_state)
+
+    def end(self) -> None:
+        self._post(*self._ending, active=False, **self._result)
+
+    def answer(self, question: str, choice: int) -> bool:
+        """Each question takes one answer, so a late or double click cannot answer the next."""
+        if choice < self._questions.get(question, 0) and self._questions.pop(question, 0):
+            self._answers.put(choice)
+            return True
+        return False
+
+    def stop(self) -> None:
+        self.job.stop()
+        self._stopping.set()
+        self._answers.put(None)
+
+    def planned(self, plan: Plan, scheme: Scheme) -> None:
+        self._plan, self._scheme, self._done = plan, scheme, 0
+        steps = [
+            drawing.step(str(action), "", moves, after, scheme)
+            for action, moves, after in zip(plan.actions, plan.turns, plan.states[1:], strict=True)
+        ]
+        self._bulletin.post(plan={"colours": scheme.paint(plan.state), "steps": steps, "seconds": plan.seconds})
+        if self._simulated and plan.actions:  # the job asks nothing of a simulator, but a person wants to see it start
+            self._slowness = max(1, WATCHABLE_SECONDS * len(plan.actions) / max(plan.seconds, 0.001))
+            how = plan.profile.mechanics.loading.format_map(scheme)
+            self._load("Ready to go", f"The simulator loads its own cube. On a real rig: {how}", "Start")
+        else:
+            self._post("busy", "Connecting…", "Looking for the robot.")
+
+    def ask_hands_clear(self) -> None:
+        text = "Take any cube out of the rig. The servos are about to start, and each jumps at first."
+        self._ask("asking", "Hands clear?", text, [{"label": "It is empty, and hands are clear"}])
+        self._post("busy", "Waking the servos…", "Keep your hands clear.")
+
+    def ask_to_load(self, state: State, scheme: Scheme, how: str) -> None:
+        self._load("Load the cube", f"{how} Then take your hands away.", "It is loaded: start")
+
+    def pick_cube(self, report: str, candidates: Sequence[State], scheme: Scheme) -> State:
+        # Nobody else can look at a simulated cube.
+        if self._simulated and self.job.bench and (seen := self.job.bench.take_out()):
+            return seen
+        text = (
+            f"{report} Take the cube out, and turn any crooked layer square. "
+            f"Hold it with {scheme['U']} on top and {scheme['F']} facing you. If none fits, stop and scan it again."
+        )
+        choices: list[_Choice] = [{"label": "This is mine", "colours": scheme.paint(state)} for state in candidates]
+        picked = candidates[self._ask("asking", "Which cube is yours?", text, choices)]
+        self._post("busy", "Planning…", "")
+        return picked
+
+    def progress(self, done: int) -> None:
+        if self._simulated:
+            self._keep_pace(done)
+        elif done == 1:  # only now is it known when the rig had taken hold and begun
+            self._began = time.monotonic() - self._plan.times[0]
+        self._done = done
+        self._post_turning()
+
+    def _keep_pace(self, done: int) -> None:
+        """A simulator's clock runs as fast as it is let, so hold it back to the wall's."""
+        self._stopping.wait((self._began or 0) + self._slowness * sum(self._plan.times[:done]) - time.monotonic())
+
+    def _load(self, title: str, text: str, label: str) -> None:
+        self._ask("loading", title, text, [{"label": label}])
+        self._began = time.monotonic()
+        self._post_turning()
+
+    def _ask(self, phase: str, title: str, text: str, choices: list[_Choice]) -> int:
+        name = secrets.token_hex(8)
+        self._questions[name] = len(choices)
+        self._post(phase, title, text, question={"id": name, "choices": choices})
+        choice = self._answers.get()
+        self._questions.clear()
+        if choice is None or self._stopping.is_set():
+            raise _GivenUp
+        return choice
+
+    def _post_turning(self) -> None:
+        slowed = f"Shown {self._slowness:.1f} times slower than the rig would go." if self._slowness > 1.05 else ""
+        self._post("turning", "Turning…", slowed if self._simulated else "Keep your hands clear.")
+
+    def _post(self, phase: str, title: str, message: str, **more: object) -> None:
+        seconds = self._began and (time.monotonic() - self._began) / self._slowness
+        run = {"active": True, "phase": phase, "title": title, "message": message, "done": self._done}
+        self._bulletin.post(run=run | {"seconds": seconds, "slowness": self._slowness} | more)
+
+    def _verdict(self, outcome: Outcome) -> tuple[str, str, str]:
+        if not self._plan.actions and outcome.solved is not False:
+            return "finished", "Nothing to do", "The cube needs no moves, so no motor stirred."
+        if outcome.final_state is None:
+            return "finished", "Moves done", "Not checked: nothing can see the cube. Take it out and have a look."
+        if not outcome.solved:
+            why = "It was not the cube that was planned for, or a turn slipped. Scan it again."
+            return "fault", "Not solved", f"The cube ended as shown. {why}"
+        title = "Solved!" if outcome.final_state.is_solved else "Pattern made!"
+        return "finished", title, "That is the cube as read off the simulated mechanism."

@@ -1,0 +1,123 @@
+"""The robots that the page may choose among, and its one run at a time."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+from ...calibration import load_profile, rig_names
+from ...robot.journal import Unfinished
+from ...robot.ports import candidates, is_simulated
+from ...solver import read_target
+from ...support import InputError
+from ..job import Job, Outcome, broken_run
+from .run import Run
+from .session import Session
+
+SIMULATOR = "sim://"
+
+
+class Runner:
+    """A path or a URL can only come from the command line, as `rig` or `port`."""
+
+    def __init__(self, session: Session, rig: str, port: str) -> None:
+        load_profile(rig)  # a bad one is refused in the terminal, where it was typed
+        self._session, self._given_rig, self._given_port = session, rig, port
+        self._rig, self._port = rig, SIMULATOR if port == "auto" and not candidates() else port
+        self._run: Run | None = None
+        self._thread: threading.Thread | None = None
+        session.on_change.append(self._clear)
+        self._clear()
+        self._post()
+
+    def choose(self, rig: str | None, port: str | None) -> None:
+        """Given neither, only look again for profiles and boards."""
+        if rig is None and port is None:
+            with self._session.lock:
+                return self._post()
+        with self._session.unless_running():
+            if rig not in (None, *self._rigs()) or port not in (None, *self._ports()):
+                raise InputError("That rig or port is not on offer. Name it with `cubebot ui --rig RIG --port PORT`.")
+            self._rig, self._port = rig or self._rig, port or self._port
+            return self._post()
+
+    def start(self) -> None:
+        with self._session.unless_running():
+            state, scheme = self._session.draft.ready()
+            target = read_target(self._session.target, state.size)
+            self._launch(Run(self._session.bulletin, self._rig, self._port), lambda job: job.run(state, scheme, target))
+
+    def resume(self) -> None:
+        with self._session.unless_running():
+            if not (broken := self._broken()):
+                raise InputError("There is no unfinished run on this port. Start a new one.")
+            simulated = is_simulated(self._port)
+            # A simulated port's options would load its first cube again, and repeat its fault.
+            port = self._port.partition("?")[0] if simulated else self._port
+            run = Run(self._session.bulletin, broken.notes.get("rig", broken.rig), port)
+            run.job.bench = self._run.job.bench if self._run and simulated else None
+            self._launch(run, Job.resume)
+
+    def answer(self, question: str, choice: int) -> None:
+        if not (self._run and self._run.answer(question, choice)):
+            raise InputError("That question is no longer open. Answer the one that the page shows now.")
+
+    def stop(self) -> None:
+        """Takes no lock and waits for nothing."""
+        if self._run:
+            self._run.stop()
+
+    def close(self) -> None:
+        self.stop()
+        if self._thread:
+            self._thread.join(5)  # for the stop to reach the board; planning can be left unfinished
+
+    def _launch(self, run: Run, work: Callable[[Job], Outcome]) -> None:
+        def perform() -> None:
+            try:
+                run.perform(work)
+            finally:
+                with self._session.lock:
+                    self._session.running = False
+                    self._post()
+                    run.end()
+
+        self._session.tell_of_change()
+        self._session.running, self._run = True, run
+        run.begin()
+        self._thread = threading.Thread(target=perform, name="robot", daemon=True)
+        self._thread.start()
+
+    def _clear(self) -> None:
+        self._session.bulletin.post(run=None, plan=None)
+
+    def _rigs(self) -> list[str]:
+        return list(dict.fromkeys([*rig_names(), self._given_rig]))
+
+    def _ports(self) -> dict[str, str]:
+        boards = {board.device: f"{board.device}: {board.description}" for board in candidates()}
+        usual = {SIMULATOR: "Simulator", "auto": "Find my robot"} | boards
+        return usual | {self._given_port: usual.get(self._given_port, self._given_port)}
+
+    def _broken(self) -> Unfinished | None:
+        """A simulated run can only go on with the simulated cube that it left, which lives in this process."""
+        if not is_simulated(self._port) or (self._run and self._run.job.bench):
+            with suppress(InputError):  # a damaged journal leaves scanning again, which is always on offer
+                return broken_run(self._port)
+        return None
+
+    def _post(self) -> None:
+        ports, broken = self._ports(), self._broken()
+        advice = "Nothing moves until you have loaded the cube and pressed Start."
+        if broken:
+            advice = f"The last run did not finish. {broken.report}"
+        elif is_simulated(self._port):
+            advice = "The simulator needs no robot: it turns a cube of its own, and you can watch."
+        robots = {
+            "rigs": [{"value": rig, "label": rig} for rig in self._rigs()],
+            "ports": [{"value": port, "label": label} for port, label in ports.items()],
+            "rig": self._rig,
+            "port": self._port,
+            "advice": advice,
+            "can_resume": broken is not None,
+        }
+        self._session.bulletin.post(robots=robots)

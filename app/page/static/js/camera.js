@@ -1,0 +1,72 @@
+// The viewfinder. It sends this browser's frames to the server, and draws what the server found in them.
+
+import { $, write } from "./dom.js";
+import { request, view } from "./server.js";
+
+const LONGEST_SIDE = 800;
+const FRAME_GAP = 50; // milliseconds
+const WHY_NOT = {
+  NotAllowedError: "This page may not use the camera. Allow it beside the address bar, or use photos.",
+  NotFoundError: "This device has no camera. Plug one in, or use photos.",
+  NotReadableError: "The camera is busy. Close any other program that uses it, and try again.",
+};
+
+const video = $("#picture video");
+const canvas = document.createElement("canvas");
+let stream = null;
+
+/** Browsers lend their camera only to localhost and HTTPS. */
+export const isAvailable = Boolean(navigator.mediaDevices?.getUserMedia);
+export const isOn = () => Boolean(stream) || view.camera?.source === "host";
+
+/** Scan until the server has seen enough, or until `close`. Resolves to what went wrong, or to "". */
+export async function scan(onOpen) {
+  let mine;
+  try {
+    mine = await navigator.mediaDevices.getUserMedia({ video: { width: 1280, height: 720, facingMode: "environment" } });
+  } catch (error) {
+    return WHY_NOT[error.name] ?? `The camera did not start (${error.message}). Try again, or use photos.`;
+  }
+  let trouble = await request("scan/start", { source: "browser" });
+  close();
+  video.srcObject = stream = mine;
+  video.play().catch(() => {}); // it fails only if the scan has ended already
+  onOpen();
+  while (!trouble && stream === mine && view.camera?.source === "browser") {
+    const pause = new Promise((resolve) => setTimeout(resolve, FRAME_GAP));
+    if (!mine.active) trouble = "The camera has stopped. The faces so far are kept: plug it in, and scan again.";
+    else if (video.readyState >= video.HAVE_CURRENT_DATA) trouble = await request("scan/frame", await frame());
+    await pause;
+  }
+  if (stream === mine) close();
+  return trouble;
+}
+
+export function close() {
+  stream?.getTracks().forEach((track) => track.stop());
+  video.srcObject = stream = null;
+}
+
+function frame() {
+  const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
+  [canvas.width, canvas.height] = [video.videoWidth * scale, video.videoHeight * scale];
+  canvas.getContext("2d", { willReadFrequently: true }).drawImage(video, 0, 0, canvas.width, canvas.height);
+  return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.9));
+}
+
+export function draw() {
+  $("#viewfinder").hidden = !isOn();
+  $("#cube").hidden = isOn();
+  if (!isOn()) return;
+  const { size = [4, 3], lines = [], outline = [], held = 0, hint = "", picture } = view.camera ?? {};
+  video.hidden = !stream;
+  $("#picture img").hidden = !picture;
+  if (picture) $("#picture img").src = picture;
+  // A camera that faces its user feels right as a mirror. The frames that are sent are never mirrored.
+  $("#picture").classList.toggle("mirrored", stream?.getVideoTracks()[0].getSettings().facingMode !== "environment");
+  $("#picture svg").setAttribute("viewBox", `0 0 ${size.join(" ")}`);
+  $("#grid").setAttribute("d", lines.map((line) => `M${line.join(" ")}`).join(""));
+  $("#ring").setAttribute("d", held && outline.length ? `M${outline.join(" ")}Z` : "");
+  $("#ring").style.strokeDashoffset = 1 - held;
+  write("#hint", hint);
+}

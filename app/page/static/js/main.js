@@ -1,0 +1,50 @@
+// Joins the steps to the server's view, and keeps Stop within reach on all of them.
+
+import { $, recall, remember } from "./dom.js";
+import { connect, report, request, view } from "./server.js";
+import * as check from "./steps/check.js";
+import * as robot from "./steps/robot.js";
+import * as scan from "./steps/scan.js";
+import * as solve from "./steps/solve.js";
+
+// A step has `isOpen()`, `show(changed sections)` and perhaps `leave()`.
+const steps = { robot, solve, check, scan };
+let current;
+
+function show(changed = {}) {
+  const name = [location.hash.slice(1) || "scan", ...Object.keys(steps)].find((each) => steps[each]?.isOpen?.());
+  const arriving = name !== current;
+  if (location.hash !== `#${name}`) history.replaceState(null, "", `#${name}`);
+  for (const link of document.querySelectorAll("nav a")) {
+    const { step } = link.dataset;
+    if (steps[step].isOpen()) link.href = `#${step}`;
+    else link.removeAttribute("href");
+    link.ariaCurrent = step === name ? "step" : null;
+    $(`#${step}-step`).hidden = step !== name;
+  }
+  $("main").hidden = false;
+  $("#stop").hidden = !view.run?.active;
+  if (arriving) steps[current]?.leave?.();
+  steps[name].show(arriving ? view : changed);
+  if (arriving && current) {
+    $(`#${name}-title`).focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }
+  current = name;
+}
+
+// Stop waits behind no other request, and is sent whatever this page believes the robot is doing.
+const stop = () => request("run/stop").then(report);
+$("#stop").addEventListener("click", stop);
+addEventListener("keydown", ({ key, repeat }) => key === "Escape" && !repeat && stop(), { capture: true });
+
+function letter(on) {
+  $("#letters").checked = on;
+  document.body.classList.toggle("lettered", on);
+  remember("letters", on);
+}
+$("#letters").addEventListener("change", ({ target }) => letter(target.checked));
+letter(recall("letters", false));
+
+addEventListener("hashchange", () => view.cube && show());
+connect(show);

@@ -1,0 +1,69 @@
+// The cube unfolded. Given `onPick`, its stickers are buttons, and the arrow keys move among them.
+
+import { element } from "./dom.js";
+import { view } from "./server.js";
+import { paint, sizeOf } from "./stickers.js";
+
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const MARKS = { "?": ", doubtful", "!": ", part of the problem" };
+
+export class Net {
+  stickers = [];
+
+  constructor(root, onPick) {
+    Object.assign(this, { root, onPick });
+    root.classList.add("net");
+    root.addEventListener("keydown", (event) => this.#walk(event));
+    root.addEventListener("focusin", ({ target }) => {
+      for (const sticker of this.stickers) sticker.tabIndex = sticker === target ? 0 : -1;
+    });
+  }
+
+  show({ colours, doubtful = [], faulty = [], retake = null }) {
+    if (colours.length !== this.stickers.length) this.#build(sizeOf(colours));
+    this.stickers.forEach((sticker, at) => {
+      paint(sticker, colours[at]);
+      const mark = faulty.includes(at) ? "!" : doubtful.includes(at) ? "?" : "";
+      if (mark) sticker.dataset.mark = mark;
+      else delete sticker.dataset.mark;
+      if (!this.onPick) return;
+      sticker.title = `${sticker.name}: ${colours[at] ?? "blank"}${MARKS[mark] ?? ""}`;
+      sticker.setAttribute("aria-label", sticker.title);
+    });
+    for (const face of this.root.querySelectorAll(".face")) face.classList.toggle("wanted", face.dataset.name === retake);
+    return this;
+  }
+
+  #build(size) {
+    this.stickers = view.shapes.stickers[size].map(({ name }, at) =>
+      this.onPick
+        ? element("button", { className: "sticker", name, tabIndex: at ? -1 : 0, onclick: () => this.onPick(at) })
+        : element("span", { className: "sticker" }),
+    );
+    this.places = [];
+    const faces = view.shapes.faces.map(({ name, word, place: [row, column] }, index) => {
+      const stickers = this.stickers.slice(index * size ** 2, (index + 1) * size ** 2);
+      this.places.push(...stickers.map((_, at) => [row * size + Math.floor(at / size), column * size + (at % size)]));
+      const face = element("span", { className: "face" }, ...stickers);
+      if (this.onPick) Object.assign(face, { role: "group", ariaLabel: `The ${word} face` });
+      Object.assign(face.dataset, { name, word });
+      face.style.gridArea = `${row + 1} / ${column + 1}`;
+      return face;
+    });
+    this.root.style.setProperty("--size", size);
+    this.root.replaceChildren(element("span", { className: "faces" }, ...faces));
+  }
+
+  #walk(event) {
+    const [from, by] = [this.places[this.stickers.indexOf(event.target)], ARROWS[event.key]];
+    if (!from || !by) return;
+    event.preventDefault();
+    this.stickers[this.places.findIndex(([row, column]) => row === from[0] + by[0] && column === from[1] + by[1])]?.focus();
+  }
+}
+
+/** A button that shows a whole cube, for choosing among several. */
+export function cubeButton(colours, label, onclick) {
+  const net = new Net(element("span")).show({ colours });
+  return element("button", { onclick }, net.root, label);
+}

@@ -1,0 +1,92 @@
+// Step 2: looking the net over, and painting or correcting its stickers.
+
+import { $, element, message, offer, write } from "../dom.js";
+import { cubeButton, Net } from "../net.js";
+import { act, view } from "../server.js";
+import { caption, cube } from "../stage.js";
+import { paint, sizeOf } from "../stickers.js";
+import { retake } from "./scan.js";
+
+const net = new Net($("#check-net"), pickSticker);
+
+// Either order works: a sticker and then its colour, or a colour and then any number of stickers.
+let selected = null;
+let brush = null;
+
+export const isOpen = () => (view.cube.begun || view.cube.can_undo) && !view.run?.active;
+
+export function show(changed) {
+  if (!changed.cube) return;
+  const { colours, ready, can_accept: canAccept, can_undo: canUndo, problem, notes, candidates, faces } = view.cube;
+  const blanks = colours.includes(null);
+  cube.show(colours);
+  caption("Drag the cube to look around", { tagged: blanks });
+  net.show(view.cube);
+  write("#check-title", blanks ? "Paint the stickers" : ready || canAccept ? "Is this your cube?" : "Something’s wrong");
+  const verdict = [problem || "This cube can be solved.", ...notes].join(" ");
+  message("#verdict", verdict, ready ? "good" : blanks ? "" : canAccept ? "doubt" : "bad");
+  $("#candidates").replaceChildren(
+    ...candidates.map((each, candidate) => cubeButton(each, "This is mine", () => accept(candidate))),
+  );
+  offer($("#retake"), faces, view.cube.retake ?? undefined);
+  $("#retake").hidden = $("#retake-face").hidden = !faces.length;
+  $("#other-size").hidden = !blanks || faces.length > 0;
+  write("#other-size", sizeOf(colours) === 3 ? "Mine is a 2×2" : "Mine is a 3×3");
+  $("#undo").ariaDisabled = !canUndo;
+  $("#accept").disabled = !ready && !canAccept;
+  write("#accept", canAccept ? "It’s right as shown: solve it" : "Solve it");
+  if (changed.shapes) $("#palette").replaceChildren(...Object.keys(view.shapes.palette).map(swatch));
+  showChoice();
+}
+
+export function leave() {
+  selected = brush = null;
+}
+
+function swatch(colour) {
+  const button = element("button", { className: "sticker", ariaLabel: colour, onclick: () => pickColour(colour) });
+  paint(button, colour);
+  return button;
+}
+
+function showChoice() {
+  if (!net.stickers[selected]) selected = null;
+  net.stickers.forEach((sticker, at) => sticker.classList.toggle("selected", at === selected));
+  for (const button of $("#palette").children) button.ariaPressed = button.dataset.colour === brush;
+  write("#palette-help", brush ? `Tap each sticker that is ${brush}.`
+    : selected !== null ? "Which colour is that sticker?"
+    : view.cube.colours.includes(null) ? "Pick a colour, then tap its stickers."
+    : "To fix a sticker, tap it and then its colour.");
+}
+
+function pickSticker(sticker) {
+  if (brush) act("cube/paint", { sticker, colour: brush });
+  else selected = sticker === selected ? null : sticker;
+  showChoice();
+}
+
+function pickColour(colour) {
+  if (selected !== null) act("cube/paint", { sticker: selected, colour });
+  else brush = colour === brush ? null : colour;
+  selected = null;
+  showChoice();
+}
+
+async function accept(candidate) {
+  if (view.cube.ready || (await act("cube/accept", { candidate }))) location.hash = "solve";
+}
+
+// A colour's initial paints the sticker in focus and moves on, so a whole cube can be typed.
+$("#check-net").addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
+  const colour = Object.keys(view.shapes.palette).find((name) => name[0] === key.toLowerCase());
+  if (!colour || ctrlKey || metaKey || altKey) return;
+  const sticker = net.stickers.indexOf(target);
+  act("cube/paint", { sticker, colour });
+  net.stickers[sticker + 1]?.focus();
+  selected = null;
+  showChoice();
+});
+$("#accept").onclick = () => accept(null);
+$("#undo").onclick = () => act("cube/undo");
+$("#retake-face").onclick = () => retake($("#retake").value);
+$("#other-size").onclick = () => act("cube/blank", { size: sizeOf(view.cube.colours) === 3 ? 2 : 3 });

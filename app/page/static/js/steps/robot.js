@@ -1,0 +1,85 @@
+// Step 4: choosing a robot, answering its questions, and following its finished actions.
+
+import { $, element, message, offer, write } from "../dom.js";
+import { cubeButton } from "../net.js";
+import { Playhead } from "../playhead.js";
+import { act, view } from "../server.js";
+import { caption, cube, lookHome } from "../stage.js";
+
+const TONES = { busy: "busy", finished: "good", stopped: "doubt", fault: "bad" };
+
+let head = null;
+let ticker = null;
+
+export const isOpen = () => view.cube.ready || Boolean(view.run) || view.robots.can_resume;
+
+export function show(changed) {
+  const { run, plan, robots } = view;
+  if (changed.shapes) act("run/choose"); // on arriving: a board may have been plugged in since
+  if (changed.robots) {
+    offer($("#rig"), robots.rigs, robots.rig);
+    offer($("#port"), robots.ports, robots.port);
+  }
+  if ("plan" in changed || (!plan && changed.cube)) {
+    head = plan && new Playhead(cube, plan);
+    if (head) head.jump(run?.done ?? 0);
+    else cube.show(view.cube.colours);
+  }
+  if ("run" in changed) showRun(run, plan);
+  const idle = !run?.active;
+  write("#robot-title", run?.title ?? "Choose your robot");
+  message("#robot-message", run?.message ?? robots.advice, TONES[run?.phase]);
+  $("#resume").hidden = !idle || !robots.can_resume;
+  $("#robot-form").hidden = !idle;
+  $("#connect").hidden = !view.cube.ready;
+  $("#connect").classList.toggle("primary", !run && !robots.can_resume);
+  write("#connect", run ? "Run it from the beginning" : "Get ready");
+  follow();
+}
+
+export function leave() {
+  head = null;
+  clearInterval(ticker);
+}
+
+function showRun(run, plan) {
+  const { question, phase } = run ?? {};
+  if (phase === "loading") lookHome();
+  caption(phase === "loading" ? "The cube goes in this way up" : "", { tagged: phase === "loading" });
+  $("#answers").replaceChildren(
+    ...(question?.choices ?? []).map(({ label, colours }, choice) => {
+      const onclick = () => act("run/answer", { question: question.id, choice });
+      return colours ? cubeButton(colours, label, onclick) : element("button", { className: "primary large", onclick }, label);
+    }),
+  );
+  if (document.activeElement === document.body || !document.activeElement.checkVisibility?.()) {
+    $("#robot-title").focus({ preventScroll: true }); // never a button: a stray key must not start a motor
+  }
+
+  clearInterval(ticker);
+  $("#progress").hidden = !plan || run?.seconds == null;
+  if ($("#progress").hidden) return;
+  const posted = performance.now();
+  const tick = () => write("#timer", `${(run.seconds + (performance.now() - posted) / 1000 / run.slowness).toFixed(1)} s`);
+  tick();
+  if (phase === "turning") ticker = setInterval(tick, 100);
+  write("#predicted", `${plan.seconds.toFixed(1)} s planned`);
+  Object.assign($("#actions-done"), { max: plan.steps.length, value: run.done });
+  write("#action-count", `${run.done} of ${plan.steps.length} actions`);
+  write("#action-name", phase === "turning" ? plan.steps[run.done]?.name ?? "" : "");
+}
+
+/** Turn the 3D cube up to the robot's last finished action, the faster the further it lags. */
+async function follow() {
+  const mine = head;
+  while (mine && mine === head && !mine.turning && mine.position < view.run?.done) {
+    const behind = view.run.done - mine.position;
+    if (behind > 4) mine.jump(view.run.done - 1);
+    await mine.step(1, 260 / behind);
+  }
+  if (mine === head && !mine?.turning && view.run?.colours) cube.show(view.run.colours);
+}
+
+for (const name of ["rig", "port"]) $(`#${name}`).onchange = ({ target }) => act("run/choose", { [name]: target.value });
+$("#connect").onclick = () => act("run/start");
+$("#resume").onclick = () => act("run/resume");

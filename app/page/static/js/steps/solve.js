@@ -1,0 +1,129 @@
+// Step 3: the solution, played on the 3D cube. The card and the arrows show the move to make next.
+
+import { $, element, message, offer, recall, remember, write } from "../dom.js";
+import { Playhead } from "../playhead.js";
+import { act, view } from "../server.js";
+import { caption, cube } from "../stage.js";
+
+let head = null;
+let playing = null; // an object of its own for each press of Play
+
+export const isOpen = () => view.cube.ready && !view.run?.active;
+
+const pace = () => Number($("#speed").value); // milliseconds to a move: the turn, and the time to read the next
+const turnTime = () => Math.min(0.75 * pace(), 200 + 0.3 * pace());
+const solutionName = () => `${head.colours} ${head.steps.map(({ name }) => name)}`;
+
+export function show(changed) {
+  if (!changed.solution) return;
+  leave();
+  const { steps, trouble, hold, target, targets } = view.solution;
+  offer($("#target"), targets, target);
+  caption(hold, { tagged: true });
+  $("#player").hidden = $("#to-robot").hidden = !steps?.length;
+  if (steps?.length) {
+    write("#solve-title", steps.length === 1 ? "Just 1 move" : `${steps.length} moves`);
+    message("#solve-message", "");
+    load();
+    return;
+  }
+  cube.show(view.cube.colours);
+  write("#solve-title", steps ? "Nothing to do" : trouble ? "No answer" : "Thinking…");
+  if (steps) message("#solve-message", "Your cube looks like that already. Pick another goal to make a pattern.", "good");
+  else if (trouble) message("#solve-message", trouble, "bad");
+  else message("#solve-message", "The very first cube takes about a minute, while I build my tables.", "busy");
+}
+
+export function leave() {
+  head = playing = null;
+}
+
+function load() {
+  head = new Playhead(cube, view.solution);
+  $("#scrub").max = head.steps.length;
+  $("#moves").replaceChildren(
+    ...head.steps.map(({ name, words }, at) => element("button", { title: words, onclick: () => jump(at) }, name)),
+  );
+  const { name, position } = recall("player", {});
+  jump(name === solutionName() ? position : 0);
+}
+
+/** Show the controls at the playhead, and move number `at` on the card. */
+function describe(at = head.position) {
+  const { steps, position, turning } = head;
+  const move = steps[at];
+  write("#move-name", move?.name ?? "✓");
+  write("#move-count", move ? `Move ${at + 1} of ${steps.length}` : `All ${steps.length} made`);
+  write("#move-words", move?.words ?? "Done! Well turned.");
+  $(".move").classList.toggle("finished", !move);
+  $("#scrub").value = position;
+  [...$("#moves").children].forEach((button, index) => {
+    button.classList.toggle("made", index < at);
+    button.ariaCurrent = index === at ? "step" : null;
+    button.tabIndex = index === at ? 0 : -1;
+  });
+  $("#step-back").ariaDisabled = position === 0;
+  $("#step-on").ariaDisabled = position === steps.length;
+  write("#play span", playing ? "Pause" : move ? "Play" : "Again");
+  $("#play use").setAttribute("href", `static/icons.svg#${playing ? "pause" : "play"}`);
+  if (!turning) cube.point(move?.turns ?? []);
+  remember("player", { name: solutionName(), position });
+}
+
+function jump(position) {
+  playing = null;
+  head.jump(position);
+  describe();
+}
+
+async function turn(direction) {
+  const mine = head;
+  const turned = head.step(direction, turnTime());
+  describe(head.position - (head.turning && direction > 0 ? 1 : 0));
+  if ((await turned) && head === mine) describe();
+}
+
+function step(direction) {
+  playing = null;
+  turn(direction);
+}
+
+function pause() {
+  playing = null;
+  describe(head.position - (head.turning ? 1 : 0));
+}
+
+async function playOrPause() {
+  if (playing) return pause();
+  if (head.position === head.steps.length) head.jump(0);
+  const mine = (playing = {});
+  while (playing === mine) {
+    await turn(1);
+    if (playing === mine && head.position === head.steps.length) pause();
+    await new Promise((resolve) => setTimeout(resolve, pace() - turnTime()));
+  }
+}
+
+$("#play").onclick = playOrPause;
+$("#step-back").onclick = () => step(-1);
+$("#step-on").onclick = () => step(1);
+$("#scrub").oninput = ({ target }) => jump(target.valueAsNumber);
+$("#target").onchange = ({ target }) => act("solve/target", { target: target.value });
+$("#speed").value = recall("speed", "1200");
+$("#speed").onchange = ({ target }) => remember("speed", target.value);
+
+addEventListener("keydown", (event) => {
+  if (!head || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === "Escape") return pause();
+  if (event.defaultPrevented || event.target.matches("select, input")) return;
+  const action = {
+    ArrowLeft: () => step(-1),
+    ArrowRight: () => step(1),
+    Home: () => jump(0),
+    End: () => jump(Infinity),
+    " ": event.target.matches("button") ? null : playOrPause,
+  }[event.key];
+  if (!action) return;
+  event.preventDefault();
+  action();
+});
