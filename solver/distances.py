@@ -27,7 +27,7 @@ from .kernels import Array, inline, kernel
 from .store import Record, Report, Table, layout
 
 PHASE1_DEPTH = 12  # no cube needs more
-PHASE2_DEPTH = 12  # longer second phases cost more to look for than they give
+PHASE2_DEPTH = 12  # the table is exact this far, which is further than a search pays
 _UNKNOWN = 15
 _CHUNK = 4_000_000  # entries for one call of the kernel
 
@@ -45,8 +45,13 @@ def phase1_node(c: Record, slots: Array) -> int:
 
 
 @inline
+def phase1_index(node: int) -> int:
+    return (node >> 18 & 0xFFFF) * TWISTS + (node >> 6 & 0xFFF)
+
+
+@inline
 def phase1_distance(phase1: Record, node: int) -> int:
-    return nibble(phase1.distance, (node >> 18 & 0xFFFF) * TWISTS + (node >> 6 & 0xFFF))
+    return nibble(phase1.distance, phase1_index(node))
 
 
 @inline

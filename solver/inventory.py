@@ -8,9 +8,10 @@ from .distances import PHASE1, PHASE2
 from .kernels import kernel_folder
 from .pocket import POCKET
 from .search import ready_tables
+from .shortcuts import SHORTCUTS
 from .store import is_whole, table_folder
 
-_CUBE_TABLES = {table.name: table for table in (COORDINATES, PHASE1, PHASE2, POCKET)}
+_CUBE_TABLES = {table.name: table for table in (COORDINATES, PHASE1, PHASE2, SHORTCUTS, POCKET)}
 
 
 class Entry(NamedTuple):

@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
-from numba.core import serialize, types
+from llvmlite import ir
+from numba.core import cgutils, serialize, types
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.runtime.nrt import rtsys
@@ -62,6 +63,19 @@ def _atomic(operation: str) -> Callable[[Any, int], int]:
     return intrinsic(define)  # pyright: ignore[reportReturnType]
 
 
+def _prefetch(_context: Internal, array: Internal, index: Internal) -> Internal:
+    def generate(context: Internal, builder: Internal, _signature: Internal, arguments: Internal) -> Internal:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        values = [address, *map(cgutils.int32_t, (0, 3, 1))]  # to read, into every level, as data
+        kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0i8"), values)
+
+    return types.void(array, types.int64), generate
+
+
+# Starts to fetch an array's element, by its flat index, into the processor's cache.
+prefetch: Callable[[Array, int], None] = intrinsic(_prefetch)  # pyright: ignore[reportAssignmentType]
 lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)  # pyright: ignore[reportAssignmentType]
 # Each changes an int64 array of one element that threads share, and returns what it held before.
 atomic_add, atomic_min = _atomic("add"), _atomic("min")

@@ -8,7 +8,7 @@ import numpy as np
 from .distances import phase1_distance, phase1_step
 from .facets import SLOTS
 from .kernels import Array, atomic_add, atomic_min, inline, kernel, lowest_bit
-from .problem import LONGEST
+from .problem import LONGEST, Tables
 from .store import Record, layout
 
 PROVER = layout(
@@ -52,11 +52,12 @@ def _solves(c: Record, problem: Record, path: Array, length: int) -> bool:
 
 
 @kernel
-def prove(c: Record, phase1: Record, problem: Record, prover: Record, longest: int, budget: int) -> int:
+def prove(tables: Tables, problems: Array, provers: Array, longest: int, budget: int) -> int:
     """Search lengths up to `longest` for about `budget` nodes. Returns the nodes visited."""
+    c, phase1, problem, prover = tables[0][0], tables[1][0], problems[0], provers[0]
     work, height = 0, prover.height
     while work < budget:
-        work += 1
+        work += 4  # a node here takes as long as four of the two-phase search
         if height == 0:
             job = atomic_add(problem.next_proof, 1)
             prover.length, moves = job // 18, 1 << job % 18

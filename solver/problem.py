@@ -4,11 +4,15 @@ import numpy as np
 
 from .distances import phase1_distance, phase1_node
 from .facets import FACETS, FIRST_EDGE, SLOTS, UPRIGHT
-from .kernels import kernel
-from .store import Record, layout
+from .kernels import Array, kernel
+from .store import layout
 
 DIRECTIONS = 6  # 2 * axis, plus 1 for the inverse cube, whose answers are read backwards
 LONGEST = 31  # more than both phases can need together
+
+# Coordinates, phase 1, phase 2 and shortcuts. The search's kernels take each record inside an array of one: numba
+# spends 40 microseconds on the way in with a bare record of many fields.
+Tables = tuple[Array, Array, Array, Array]
 
 PROBLEM = layout(
     pieces=(np.uint8, (2 * SLOTS,)),  # the fields of `Pieces`, end to end
@@ -22,8 +26,9 @@ PROBLEM = layout(
 
 
 @kernel
-def prepare(c: Record, phase1: Record, problem: Record) -> None:
+def prepare(tables: Tables, problems: Array) -> None:
     """Fill in a problem from its pieces."""
+    c, phase1, problem = tables[0][0], tables[1][0], problems[0]
     for slot in range(SLOTS):
         is_edge = slot >= FIRST_EDGE
         at = slot + FIRST_EDGE * is_edge

@@ -9,15 +9,18 @@ from functools import cache
 from itertools import count
 from time import perf_counter
 
+import numpy as np
+
 from ..cube import MOVES, Moves, Pieces, State
 from ..support import InputError
 from .coordinates import COORDINATES
 from .distances import PHASE1, PHASE2
 from .kernels import is_compiled
 from .optimal import PROVER, prove
-from .problem import LONGEST, PROBLEM, prepare
+from .problem import LONGEST, PROBLEM, Tables, prepare
+from .shortcuts import SHORTCUTS
 from .solution import Solution
-from .store import Record, blank, progress
+from .store import progress
 from .two_phase import SEARCHER, improve
 
 ALWAYS_SHORTEST = 10  # a cube this near gets a shortest answer, whatever was asked
@@ -26,10 +29,10 @@ PROMISE_SECONDS = 60
 MAX_SECONDS = 30 * 24 * 3600
 MAX_THREADS = 256
 
-# Work is counted in nodes, of which a desktop core visits a few million a second.
-_DEFAULT_WORK = 4_000_000
-_SLICE = 40_000
-_SHORT_SLICE = 400
+# Work is counted in nodes, of which a desktop core visits about ten million a second.
+_DEFAULT_WORK = 10_000_000
+_SLICE = 100_000
+_SHORT_SLICE = 1_000
 _QUICK_PROOF = 15  # ruling out this length takes under a second, and each move more takes 13 times as long
 
 
@@ -52,18 +55,18 @@ class Goal:
 
 
 @cache
-def ready_tables() -> tuple[Record, Record, Record]:
+def ready_tables() -> Tables:
     """The tables, with the kernels compiled, so that no search has to count either."""
-    c, phase1, phase2 = COORDINATES.load(), PHASE1.load(), PHASE2.load()
-    problem = blank(PROBLEM)
+    tables = COORDINATES.load().base, PHASE1.load().base, PHASE2.load().base, SHORTCUTS.load().base
+    problem = np.zeros(1, PROBLEM)
     problem["pieces"] = sum(State.solved().pieces, ())
     with nullcontext(bool) if is_compiled(improve) else progress("Compiling the search, once") as report:
-        prepare(c, phase1, problem)
-        report(0.2)
-        prove(c, phase1, problem, blank(PROVER), 0, 0)
-        report(0.4)
-        improve(c, phase1, phase2, problem, blank(SEARCHER), 0, 0)
-    return c, phase1, phase2
+        prepare(tables, problem)
+        report(0.15)
+        prove(tables, problem, np.zeros(1, PROVER), 0, 0)
+        report(0.3)
+        improve(tables, problem, np.zeros(1, SEARCHER), 0, 0)
+    return tables
 
 
 class Search:
@@ -78,18 +81,17 @@ class Search:
         self._enough = min(self._limit, GOOD_LENGTH) if self._is_quick else 0
         patience = PROMISE_SECONDS if self._is_quick and goal.max_length is not None else math.inf
         self._deadline = self._start + (patience if goal.time is None else goal.time)
-        self._problem = blank(PROBLEM)
-        self._problem["pieces"] = sum(cube, ())
-        prepare(self._tables[0], self._tables[1], self._problem)
-        self._length = self._problem["best"]
-        self._provers, self._searchers = [blank(PROVER)], [blank(SEARCHER)]
+        self._problem = np.zeros(1, PROBLEM)
+        self._problem["pieces"] = np.frombuffer(bytes(sum(cube, ())), np.uint8)
+        prepare(self._tables, self._problem)
+        self._length = self._problem["best"][0]
+        self._provers, self._searchers = [np.zeros(1, PROVER)], [np.zeros(1, SEARCHER)]
         self._work = 0
         self._over = False
 
     def run(self, report: Callable[[Solution], None] | None = None) -> None:
         """Search until the goal is met. `report` hears of each better answer and each higher bound."""
-        c, phase1, _ = self._tables
-        while prove(c, phase1, self._problem, self._provers[0], ALWAYS_SHORTEST, _SLICE) >= _SLICE:
+        while prove(self._tables, self._problem, self._provers[0], ALWAYS_SHORTEST, _SLICE) >= _SLICE:
             if self._cancelled():
                 return
         helpers: list[threading.Thread] = []
@@ -108,28 +110,27 @@ class Search:
                 helper.join()
 
     def best(self) -> Solution | None:
-        finders = [record for record in self._provers + self._searchers if record["found"]]
-        if not finders:
+        finders = self._provers + self._searchers
+        answers = [finder["answer"][0, :length].tolist() for finder in finders if (length := finder["found"].item())]
+        if not answers:
             return None
-        finder = min(finders, key=lambda record: record["found"])
-        moves = Moves(map(MOVES.__getitem__, finder["answer"][: finder["found"]].tolist())).simplified()
+        moves = Moves(map(MOVES.__getitem__, min(answers, key=len))).simplified()
         return Solution(moves, min(self._lower_bound(), len(moves)), perf_counter() - self._start)
 
     def _lower_bound(self) -> int:
-        return int(min(prover["length"] for prover in self._provers))
+        return min(prover["length"].item() for prover in self._provers)
 
     def _start_helper(self) -> threading.Thread:
-        prover, thread = blank(PROVER), len(self._provers)
+        prover, thread = np.zeros(1, PROVER), len(self._provers)
         prover["length"] = self._lower_bound()
         self._provers.append(prover)
-        self._searchers.append(blank(SEARCHER))
+        self._searchers.append(np.zeros(1, SEARCHER))
         helper = threading.Thread(target=lambda: all(self._advance(thread, turn) for turn in count()), daemon=True)
         helper.start()
         return helper
 
     def _advance(self, thread: int, turn: int) -> bool:
         """Do one slice of work, unless the search is over."""
-        c, phase1, phase2 = self._tables
         length, now = int(self._length[0]), perf_counter()
         if self._over or self._cancelled() or (length < LONGEST and self._is_done(length, now)):
             return False
@@ -142,8 +143,8 @@ class Search:
         proving = length < LONGEST and (self._goal.optimal or wanted <= _QUICK_PROOF + (length > self._limit))
         work = 0
         if not proving or turn % 4 == 0:
-            work = improve(c, phase1, phase2, self._problem, self._searchers[thread], self._enough, budget)
-        self._work += work or prove(c, phase1, self._problem, self._provers[thread], LONGEST, budget)
+            work = improve(self._tables, self._problem, self._searchers[thread], self._enough, budget)
+        self._work += work or prove(self._tables, self._problem, self._provers[thread], LONGEST, budget)
         return True
 
     def _is_done(self, length: int, now: float) -> bool:

@@ -69,6 +69,8 @@ class Table:
                 data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         except (OSError, ValueError):  # an empty file is a ValueError
             return None
+        with suppress(AttributeError, OSError):  # far-flung reads are faster in large pages, where there are any
+            data.madvise(mmap.MADV_HUGEPAGE)
         size = self.fields.itemsize
         if len(data) <= size or data[size:] != self._seal(memoryview(data)[:size]):
             data.close()  # Windows cannot replace a mapped file

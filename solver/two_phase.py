@@ -3,25 +3,33 @@
 A short first phase leaves room for a long second one, so the search gains by having many short ones to try:
 
 - Directions: the cube and its inverse, on each of three axes.
-- Pre-moves: moves put before the scramble, which come back at the end of the answer. The one next to phase 2 is a
-  quarter turn of R, F, L or B, as any other would belong to phase 2. Its two ways round differ by a phase-2 move, so
-  they share one tree, and both are tried at each leaf.
+- Pre-moves: moves put before the scramble, which come back at the end of the answer. The inner one, next to phase 2,
+  is a quarter turn of R, F, L or B, as any other would belong to phase 2. Its two ways round differ by a phase-2 move,
+  so they share one tree, and both are tried at each leaf.
 
 A job is one depth (pre-moves and first phase together), one number of pre-moves and one direction.
+
+The search is depth first, but a branch waits in a short queue between the stack and its visit, while the memory that
+it needs is fetched.
 """
 
 import numpy as np
 
-from .coordinates import NO_FACE, U_EDGES, corners_of, joined, quad_of
-from .distances import PHASE2_DEPTH, phase1_distance, phase1_node, phase1_step
-from .facets import SLOTS, UPRIGHT
-from .kernels import atomic_add, atomic_min, inline, kernel, lowest_bit
-from .phase2 import corners_allow, solve_phase2
-from .problem import DIRECTIONS, LONGEST
+from .branches import DEPTH, DIRECTION, DISTANCE, FACE, FETCHED, LEFT
+from .coordinates import NO_FACE
+from .distances import phase1_distance, phase1_index, phase1_node, phase1_step
+from .facets import SLOTS
+from .kernels import Array, atomic_add, inline, kernel, lowest_bit, prefetch
+from .phase2 import FINISH_FIELDS, finish
+from .problem import DIRECTIONS, LONGEST, Tables
+from .shortcuts import NEAR, home_of, near_slopes, slopes_by_distance
 from .store import Record, layout
 
 _MOST_PREMOVES = 5
-_SHORTEST_TREE = 7  # too few cubes finish phase 1 sooner to pay for looking at them
+_SHORTEST_TREE = 8  # too few cubes finish phase 1 sooner to pay for looking at them
+_QUEUE = 16
+_RUNNING_LOW = 4  # a longer queue takes no new tree, so that short trees are finished first
+_CROWDED = 200  # past this the queue takes one branch at a time, which bounds the stack
 
 SEARCHER = layout(
     work=np.int64,
@@ -29,38 +37,20 @@ SEARCHER = layout(
     premoves=np.int64,
     direction=np.int64,
     choices=np.int64,  # how many choices of the outer pre-moves are still to try
-    before=(np.uint8, (_MOST_PREMOVES + 1,)),  # the pre-moves, as they stand in an answer
-    outer=(np.uint8, (SLOTS,)),  # the cube behind all pre-moves but the one next to phase 2
+    outer=(np.uint8, (SLOTS,)),  # the cube behind the outer pre-moves
     slots=(np.uint8, (SLOTS,)),
-    roots=np.int64,  # a bit for each face of that pre-move whose tree is still to search
-    root_nodes=(np.int64, (6,)),
-    # Phase 1. The last index of a coordinate is the way round of the pre-move.
     height=np.int64,
-    nodes=(np.int64, (LONGEST,)),
-    todo=(np.int64, (LONGEST,)),  # a bit for each move, as seen, still to try
-    path=(np.uint8, (LONGEST,)),
-    corners=(np.uint16, (LONGEST, 2)),
-    root_quads=(np.uint16, (3, 2)),
-    slice_quad=(np.uint16, (LONGEST, 2)),
-    # Phase 2.
-    ending_nodes=(np.int64, (PHASE2_DEPTH + 1, 10)),
-    ending_symmetry=(np.uint8, (PHASE2_DEPTH + 1,)),
-    ending_todo=(np.int64, (PHASE2_DEPTH + 1,)),
-    ending=(np.uint8, (PHASE2_DEPTH + 1,)),
-    found=np.int64,
-    answer=(np.uint8, (LONGEST,)),
+    taken=np.int64,
+    queued=np.int64,
+    queue=(np.int64, (_QUEUE, 4)),
+    stack=(np.int64, (_CROWDED + 18 * (_QUEUE + LONGEST), 4)),
+    **FINISH_FIELDS,
 )
 
 
 @inline
-def _put_before(c: Record, s: Record, move: int) -> None:
-    for slot in range(SLOTS):
-        s.slots[slot] = c.move_facets[move, s.outer[slot]] if s.premoves else s.outer[slot]
-
-
-@inline
-def _find_roots(c: Record, phase1: Record, problem: Record, s: Record) -> None:
-    """Take the next choice of outer pre-moves, and note which inner ones leave phase 1 within reach."""
+def _plant_roots(c: Record, phase1: Record, problem: Record, s: Record) -> int:
+    """Take the next choice of outer pre-moves, and stack each inner one that leaves phase 1 within reach."""
     while not s.choices:
         job = atomic_add(problem.next_tree, 1)
         s.direction, s.premoves = job % DIRECTIONS, job // DIRECTIONS % (_MOST_PREMOVES + 1)
@@ -70,117 +60,102 @@ def _find_roots(c: Record, phase1: Record, problem: Record, s: Record) -> None:
             for _ in range(1, s.premoves):
                 s.choices *= 18
     s.choices -= 1
-    digits = s.choices
-    for at in range(1, s.premoves):
-        s.before[at], digits = digits % 18, digits // 18
-        if at > 1 and not c.may_follow[0, s.before[at - 1] // 3] >> s.before[at] & 1:
-            return
     for slot in range(SLOTS):
         s.outer[slot] = problem.slots[s.direction, slot]
-    for at in range(s.premoves - 1, 0, -1):
+    digits, outer, shift, move = s.choices, 0, 0, 0
+    for _ in range(1, s.premoves):
+        later, move, digits = move, digits % 18, digits // 18
+        if shift and not c.may_follow[0, move // 3] >> later & 1:
+            return 0
+        outer, shift = outer | move << shift, shift + 5
         for slot in range(SLOTS):
-            s.outer[slot] = c.move_facets[s.before[at], s.outer[slot]]
+            s.outer[slot] = c.move_facets[move, s.outer[slot]]
     faces = 0b110110 if s.premoves else 1
-    if s.premoves > 1:  # on one axis: not the same face, one order only, and no half turn, which phase 2 could make
-        face = s.before[1] // 3
-        faces &= ~(0b1001 << face % 3) if face < 3 or s.before[1] % 3 == 1 else ~(1 << face)
-    roots = 0
+    if shift:  # on one axis: not the same face, one order only, and no half turn, which phase 2 could make
+        faces &= ~(0b1001 << move // 3 % 3) if move < 9 or move % 3 == 1 else ~(1 << move // 3)
+    height, left = 0, s.depth - s.premoves
+    fields = left << LEFT | NO_FACE << FACE | s.direction << DIRECTION | s.depth << DEPTH
     while faces:
-        face = lowest_bit(faces)
+        inner = 3 * lowest_bit(faces)
         faces &= faces - 1
-        _put_before(c, s, 3 * face)
-        s.root_nodes[face] = phase1_node(c, s.slots)
-        roots |= (phase1_distance(phase1, s.root_nodes[face]) <= s.depth - s.premoves) << face
-    s.roots = roots
-    s.work += 1
+        for slot in range(SLOTS):
+            s.slots[slot] = c.move_facets[inner, s.outer[slot]] if inner else s.outer[slot]
+        node = phase1_node(c, s.slots)
+        distance = phase1_distance(phase1, node)
+        root = s.stack[height]
+        root[0], root[1], root[2] = node | distance << DISTANCE | fields, 1, 1
+        root[3] = (32 | inner) << shift | outer if inner else 1
+        height += distance <= left
+    s.work += 5
+    return height
 
 
 @inline
-def _enter_root(c: Record, s: Record) -> None:
-    face = lowest_bit(s.roots)
-    s.roots &= s.roots - 1
-    s.nodes[0], s.before[0] = s.root_nodes[face], 3 * face
-    for way in range(2):
-        _put_before(c, s, 3 * face + 2 * way)
-        s.corners[0, way] = corners_of(s.slots)
-        for quad in range(3):
-            s.root_quads[quad, way] = quad_of(s.slots, U_EDGES + 4 * quad)
-        s.slice_quad[0, way] = s.root_quads[2, way]
+def _branch_out(c: Record, phase1: Record, shortcuts: Record, s: Record, branch: Array, height: int) -> int:
+    """Stack the branches on which phase 1 can still end with the last move. Returns the stack's new height."""
+    node, first, second = branch[0], branch[1], branch[2]
+    distance, left = node >> DISTANCE & 31, (node >> LEFT & 31) - 1
+    turns = c.may_follow[node & 63, node >> FACE & 7]
+    if distance <= NEAR:
+        slopes = near_slopes(shortcuts, node)
+    else:
+        slopes = slopes_by_distance(c, phase1, node, distance, turns)
+        s.work += 2
+    if distance >= left:
+        turns &= slopes | (slopes >> 18 if distance == left else 0)
+    while turns:
+        turn = lowest_bit(turns)
+        turns &= turns - 1
+        after = distance + 1 - 2 * (slopes >> turn & 1) - (slopes >> 18 + turn & 1)
+        if (after == 0 and 0 < left < 5) or (after == 1 and left == 2):
+            continue  # to end early and come back in so few moves only repeats what phase 2 tries
+        move, child = c.move_unseen[node & 63, turn], s.stack[height]
+        fields = node >> DIRECTION << DIRECTION | move // 3 << FACE | left << LEFT | after << DISTANCE
+        child[0], child[3] = fields | phase1_step(c, node, turn), branch[3]
+        child[1], child[2] = (first, second << 5 | move) if first >> 60 else (first << 5 | move, second)
+        height += 1
+    return height
 
 
 @inline
-def _promising(c: Record, phase1: Record, node: int, face: int, left: int) -> int:
-    """The moves, as seen, after which phase 1 can end in exactly `left` more. No look-up waits for another."""
-    wanted = (2 << left) - 1  # a bit for each distance
-    if 0 < left < 5:  # to end early and come back in so few moves only repeats what phase 2 tries
-        wanted &= ~3 if left == 2 else ~1
-    rest, turns = c.may_follow[node & 63, face], 0
-    while rest:
-        turn = lowest_bit(rest)
-        rest &= rest - 1
-        turns |= (wanted >> phase1_distance(phase1, phase1_step(c, node, turn)) & 1) << turn
-    return turns
-
-
-@inline
-def _keep(c: Record, problem: Record, s: Record, way: int, ending: int) -> None:
-    """Write down an answer, as moves of the cube that was given."""
-    first, length = s.depth - s.premoves, s.depth + ending
-    for at in range(length):
-        if at < first:
-            move = s.path[at]
-        elif at < first + ending:
-            move = s.ending[at - first]
-        else:
-            move = s.before[at - first - ending] + 2 * way * (at == first + ending)
-        move = c.move_unseen[UPRIGHT * (s.direction >> 1), move]
-        if s.direction & 1:
-            s.answer[length - 1 - at] = move + 2 - 2 * (move % 3)
-        else:
-            s.answer[at] = move
-    s.found = length
-    atomic_min(problem.best, length)
+def _fetch_children(c: Record, phase1: Record, node: int) -> None:
+    turns = c.may_follow[node & 63, node >> FACE & 7]
+    while turns:
+        prefetch(phase1.distance, phase1_index(phase1_step(c, node, lowest_bit(turns))) >> 1)
+        turns &= turns - 1
 
 
 @kernel
-def improve(c: Record, phase1: Record, phase2: Record, problem: Record, s: Record, enough: int, budget: int) -> int:
+def improve(tables: Tables, problems: Array, searchers: Array, enough: int, budget: int) -> int:
     """Search for about `budget` nodes, or until an answer is as short as `enough`. Returns the nodes visited."""
-    s.work, height = 0, s.height
-    while s.work < budget and problem.best[0] > max(enough, s.depth):
-        while height and not s.todo[height - 1]:
-            height -= 1
-        if height:
-            parent, turn = s.nodes[height - 1], lowest_bit(s.todo[height - 1])
-            s.todo[height - 1] ^= 1 << turn
-            move = s.path[height - 1] = c.move_unseen[parent & 63, turn]
-            s.nodes[height], face = phase1_step(c, parent, turn), move // 3
-            for way in range(2):
-                s.corners[height, way] = c.corners_move[s.corners[height - 1, way], move]
-                s.slice_quad[height, way] = c.quad_move[s.slice_quad[height - 1, way], move]
-        elif s.roots:
-            _enter_root(c, s)
-            face = NO_FACE
+    c, phase1, phase2, shortcuts = tables[0][0], tables[1][0], tables[2][0], tables[3][0]
+    problem, s = problems[0], searchers[0]
+    s.work, height, taken, queued = 0, s.height, s.taken, s.queued
+    while s.work < budget and problem.best[0] > enough:
+        last = s.queue[queued & _QUEUE - 1]
+        if height and queued - taken < (_QUEUE if height < _CROWDED else 1):
+            height, queued = height - 1, queued + 1
+            for word in range(4):
+                last[word] = s.stack[height, word]
+            prefetch(shortcuts.slopes, home_of(last[0]))
+            for turn in (0, 17):
+                prefetch(c.flip_slice_class_move, 18 * (last[0] >> 18 & 0xFFFF) + turn)
+        elif not height and queued - taken < _RUNNING_LOW and s.depth < problem.best[0]:
+            height = _plant_roots(c, phase1, problem, s)
+        elif queued == taken:
+            break
         else:
-            _find_roots(c, phase1, problem, s)
-            continue
-
-        s.work += 1
-        if height < s.depth - s.premoves:
-            s.todo[height] = _promising(c, phase1, s.nodes[height], face, s.depth - s.premoves - height - 1)
-            height += 1
-            continue
-        for way in range(2 if s.premoves else 1):
-            corners, order = s.corners[height, way], s.slice_quad[height, way]
-            limit = min(problem.best[0] - 1 - s.depth, PHASE2_DEPTH)
-            if not corners_allow(c, phase2, corners, order, limit):
-                continue
-            up, down = s.root_quads[0, way], s.root_quads[1, way]
-            for step in range(height):
-                up, down = c.quad_move[up, s.path[step]], c.quad_move[down, s.path[step]]
-            while limit >= 0:
-                ending = solve_phase2(c, phase2, s, corners, joined(up, down), order, limit)
-                if ending >= 0:
-                    _keep(c, problem, s, way, ending)
-                limit = ending - 1
-    s.height = height
+            branch = s.queue[taken & _QUEUE - 1]
+            taken, s.work = taken + 1, s.work + 1
+            if not branch[0] >> LEFT & 31:
+                finish(c, phase2, shortcuts, problem, s, branch)
+            elif branch[0] >> DISTANCE & 31 <= NEAR or branch[0] >> FETCHED & 1:
+                height = _branch_out(c, phase1, shortcuts, s, branch, height)
+            else:  # it needs its children's distances, so it waits a second time
+                _fetch_children(c, phase1, branch[0])
+                for word in range(4):
+                    last[word] = branch[word]
+                last[0] |= 1 << FETCHED
+                queued += 1
+    s.height, s.taken, s.queued = height, taken, queued
     return s.work
