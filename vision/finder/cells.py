@@ -1,64 +1,20 @@
 """A close look at the cells of a lattice: where each one's edges are, and how much it looks like a sticker."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import cv2
 import numpy as np
 
-from .lattices import shift
+from .colours import vividness
+from .pyramid import Pyramid, largest_channel, shift
 
 _CELL = 20  # pixels, once flattened
-_BAND = 4  # the width of the strips that are averaged along an edge
+_STRIP = 4  # each side of a cell is crossed by three strips this wide
 _STEPS = np.arange(3, 14)  # pixels from a cell's middle at which each strip is read
 _DEPTHS = (_STEPS[1:-1] + 0.5) / _CELL
-_ALONG = np.array([-1, 0, 1]) * _BAND / _CELL
-
-
-class Pyramid:
-    """A picture at a standard size and at halves of it."""
-
-    def __init__(self, image: np.ndarray) -> None:
-        height, width = image.shape[:2]
-        scale = (640 * 480 / (width * height)) ** 0.5
-        size = np.maximum(1, np.round(np.array([width, height]) * scale / 8)).astype(int) * 8
-        while image.shape[1] >= 2 * size[0] and image.shape[0] >= 2 * size[1]:
-            image = _halved(image)
-        self.levels = [cv2.resize(image, size.tolist())]
-        for _ in range(3):
-            self.levels.append(_halved(self.levels[-1]))
-        self.size = size
-        self.to_picture = zoom(width / size[0], height / size[1])
-        self.white = float(np.percentile(self.levels[3].max(2), 98)) + 1
-
-    def flatten(self, lattice: np.ndarray, count: int) -> np.ndarray:
-        """Cells 0 to count - 1 each way, with a margin of one strip."""
-        middle = lattice @ shift((count - 1) / 2, (count - 1) / 2)
-        pitch = abs(np.linalg.det(middle / middle[2, 2])) ** 0.5
-        level = int(np.clip(np.log2(pitch / _CELL + 1e-9) + 0.4, 0, 3))
-        origin = (0.5 - _BAND) / _CELL - 0.5
-        warp = (
-            zoom(0.5**level, 0.5**level)
-            @ lattice
-            @ np.array([[1 / _CELL, 0, origin], [0, 1 / _CELL, origin], [0, 0, 1]])
-        )
-        side = count * _CELL + 2 * _BAND
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return cv2.warpPerspective(self.levels[level], warp, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-
-    def holds(self, lattice: np.ndarray, points: np.ndarray) -> np.ndarray:
-        x, y = cv2.perspectiveTransform(points.reshape(1, -1, 2), lattice)[0].T
-        return ((x >= 0) & (y >= 0) & (x < self.size[0]) & (y < self.size[1])).reshape(points.shape[:-1])
-
-
-def _halved(image: np.ndarray) -> np.ndarray:
-    height, width = image.shape[0] // 2, image.shape[1] // 2
-    return cv2.resize(image[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
-
-
-def zoom(x: float, y: float) -> np.ndarray:
-    """From a picture's pixels to those of a resized one."""
-    return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
+_OUTWARDS = np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
+_STIFFNESS = np.diag([0.3, 0.3, 0.05, 0.3, 0.3, 0.05, 5, 5, 0.3])  # holds what the edges leave open
 
 
 @dataclass(frozen=True)
@@ -66,107 +22,135 @@ class Cells:
     """A square of cells. Edges are indexed [row, column, side, strip], with sides left, right, top and bottom."""
 
     lattice: np.ndarray
-    depth: np.ndarray  # how far each edge is from the middle of its cell, in cells
+    half_width: float  # of a sticker, in cells
+    depth: np.ndarray  # how far each edge is from the middle of its cell
     strength: np.ndarray  # 0 to 1: how clearly it stands out from the cell's own grain
     seen: np.ndarray  # whether it is inside the picture
+    notched: np.ndarray  # [row, column, side], 0 to 1: whether the colour stops at both ends of the side
     colour: np.ndarray  # [row, column, channel]
     plain: np.ndarray  # 0 to 1: how even the cell is, and how like a sticker's its colour
 
     @classmethod
-    def measure(cls, pyramid: Pyramid, lattice: np.ndarray, count: int) -> "Cells":
-        flat = pyramid.flatten(lattice, count).astype(np.float32)
-        side = len(flat)
-        strips = np.stack(
-            [
-                cv2.resize(view, (side, side // _BAND), interpolation=cv2.INTER_AREA)
-                for view in (flat, cv2.transpose(flat))
-            ]
-        )
-        profiles = strips.reshape(-1, 3).take(_profile_index(count), 0)  # [step, row, column, side, strip, channel]
-
-        inner = cv2.resize(flat, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)[2:-2, 2:-2]
-        inner = inner.reshape(count, 10, count, 10, 3)[:, 2:8, :, 2:8].transpose(0, 2, 4, 1, 3)
-        samples = inner.reshape(count, count, 3, 36)
-        colour = np.sort(samples)[..., 18]
-        value = colour.max(2)
-        scale = value + 0.15 * pyramid.white
-        spread = np.sort(abs(samples - colour[..., None]).max(2))[..., 24] / scale
-        grain = (
-            np.sort((abs(inner[..., 1:, 1:] - inner[..., :-1, :-1]).max(2)).reshape(count, count, -1))[..., 12] / scale
-        )
-
-        change = _largest(abs(profiles - (profiles[0] + profiles[1]) / 2)) / scale[..., None, None]
-        eased = change / (change + 0.25)  # so that the first edge counts, and not a stronger one beyond it
-        rises = eased[2:] - eased[:-2]
-        peak = rises.max(0)
-        weights = (rises - 0.7 * peak).clip(0) + 1e-9
-        depth = np.tensordot(_DEPTHS, weights, 1) / weights.sum(0)
-        clear = (peak - 0.03 - 3 * grain[..., None, None].clip(0, 0.08)).clip(0)
-        strength = clear / (clear + 0.04)
-
-        saturation = 1 - colour.min(2) / (value + 1)
-        vivid = value / pyramid.white * (1 + 3 * saturation**2)
-        plain = 1 / (1 + (spread / 0.2) ** 2) * ((vivid - 0.15) / 0.35).clip(0, 1)
+    def measure(cls, pyramid: Pyramid, lattice: np.ndarray, count: int, half_width: float = 0.42) -> "Cells":
+        flat = pyramid.flatten(lattice, count, _CELL, _STRIP)
+        coarse = cv2.resize(flat, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA).astype(np.float32)
+        colour, spread, grain = _middles(coarse, count)
+        scale = largest_channel(colour) + 0.15 * pyramid.white  # contrast counts in proportion to brightness
+        depth, contrast = _first_edges(_profiles(flat.astype(np.float32), count), scale)
+        clear = (contrast - 0.03 - 2 * (grain / scale).clip(0, 0.08)[..., None, None]).clip(0)
         seen = pyramid.holds(lattice, _edge_points(count))
-        return cls(lattice, depth, strength * seen, seen, colour, plain)
+        notched = _notched(coarse, colour, scale, spread)
+        plain = vividness(colour, pyramid.white) / (1 + (spread / scale / 0.2) ** 2)
+        return cls(lattice, half_width, depth, seen * clear / (clear + 0.06), seen, notched, colour, plain)
 
     def window(self, row: int, column: int, count: int) -> "Cells":
         part = np.s_[row : row + count, column : column + count]
-        fields = (self.depth, self.strength, self.seen, self.colour, self.plain)
-        return Cells(self.lattice @ shift(column, row), *(field[part] for field in fields))
+        parts = {
+            name: getattr(self, name)[part] for name in ("depth", "strength", "seen", "notched", "colour", "plain")
+        }
+        return replace(self, lattice=self.lattice @ shift(column, row), **parts)
 
-    def fit(self, trust: np.ndarray) -> tuple[np.ndarray, float]:
-        """The lattice on which the trusted cells' edges agree best, and half the width of a sticker."""
+    def refitted(self, pyramid: Pyramid, trust: np.ndarray, margin: int) -> "Cells":
+        """Measured again, with a margin of more cells, on the lattice that best fits the trusted cells' edges."""
         count = len(self.plain)
         terms = _edge_terms(count)
-        depth, base = self.depth.ravel() - 0.43, (self.strength * trust[..., None, None]).ravel()
-        weights = base
-        for tolerance in (0.08, 0.05, 0.04, 0.04):
+        depth = offsets = self.depth.ravel() - self.half_width
+        weights = base = (self.strength * trust[..., None, None]).ravel()
+        change = np.zeros(9)
+        for tolerance in (0.08, 0.05, 0.04, 0.04):  # stray edges count for less each time
             weighted = terms.T * weights
-            change = np.linalg.solve(weighted @ terms + _STIFFNESS, weighted @ depth)
-            weights = base / (1 + ((depth - terms @ change) / tolerance) ** 2) ** 2
+            change = np.linalg.solve(weighted @ terms + _STIFFNESS, weighted @ offsets)
+            # A sticker of the body's own colour shows no edge until its piece ends.
+            rim = max(0, 0.49 - self.half_width - change[8])
+            offsets = depth - rim * (depth - terms @ change > max(0.05, 0.7 * rim))
+            weights = base / (1 + ((offsets - terms @ change) / tolerance) ** 2) ** 2
         middle = (count - 1) / 2
         correction = np.eye(3) + np.append(change[:8], 0).reshape(3, 3)
-        return self.lattice @ shift(middle, middle) @ correction @ shift(-middle, -middle), 0.43 + change[8]
+        lattice = self.lattice @ shift(middle, middle) @ correction @ shift(-middle - margin, -middle - margin)
+        return self.measure(pyramid, lattice, count + 2 * margin, self.half_width + change[8])
 
-    def sides(self, half_width: float, tolerance: float) -> np.ndarray:
-        """For each side of each cell, 0 to 1: is there an edge where the sticker or its piece should end?"""
-        miss = self.depth - self.depth.clip(half_width, max(half_width, 0.47))
-        found = self.strength * np.exp(-0.5 * (miss / tolerance) ** 2)
-        strips = self.seen.sum(3)
-        return np.where(strips, found.sum(3) / strips.clip(1), 0.6)
+    def placed(self, tolerance: float) -> np.ndarray:
+        """The strength of each edge, so far as it lies where a sticker or its piece should end."""
+        miss = self.depth - self.depth.clip(self.half_width, max(self.half_width, 0.48))
+        return self.strength * np.exp(-0.5 * (miss / tolerance) ** 2)
 
-    def stickers(self, half_width: float, tolerance: float) -> np.ndarray:
-        """For each cell, 0 to 1: is it a plain patch with an edge on every side?"""
-        sides = np.sort(self.sides(half_width, tolerance))
-        return sides @ (0.35, 0.35, 0.2, 0.1) * self.plain * (self.seen.any(3).sum(2) >= 2)
+    def stickers(self, tolerance: float) -> np.ndarray:
+        """For each cell, 0 to 1: is it a plain patch with an edge on every side? A side out of sight may have one."""
+        edges = self.placed(tolerance) + 0.6 * self.notched[..., None] * (self.seen - self.strength)
+        strips = self.seen @ np.ones(3)
+        sides = edges @ np.ones(3) / strips.clip(1)
+        in_sight = np.count_nonzero(strips, axis=2, keepdims=True)
+        sides = np.where(strips, sides, 0.75 * sides.sum(2, keepdims=True) / in_sight.clip(1))
+        enclosed = np.sort(sides) @ (0.25, 0.35, 0.3, 0.1)  # anything beside a cube has one good side
+        return enclosed * self.plain * (in_sight[..., 0] >= 2)
 
 
-_STIFFNESS = np.diag([0.3, 0.3, 0.05, 0.3, 0.3, 0.05, 5, 5, 0.3])
+def _first_edges(profiles: np.ndarray, scale: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Depth and contrast of the first edge on each strip. A stronger one beyond it is the next sticker's."""
+    slopes = largest_channel(abs(profiles[2:] - profiles[:-2])) / scale[..., None, None]
+    slopes = (slopes - 1.5 * slopes[:4].min(0)).clip(0)  # glare and shade slope all the way
+    edges = slopes / (slopes + 0.4)
+    edges[2:] /= 1 + np.cumsum(slopes[:-2], 0) / 0.2
+    peak = edges.max(0)
+    weights = (edges - 0.7 * peak).clip(0) + 1e-9
+    return np.tensordot(_DEPTHS, weights, 1) / weights.sum(0), peak
 
 
-def _largest(values: np.ndarray) -> np.ndarray:
-    return np.maximum(np.maximum(values[..., 0], values[..., 1]), values[..., 2])
+def _notched(coarse: np.ndarray, colour: np.ndarray, scale: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    """Two pieces of one colour may meet without a seam, but their rounded corners leave a hole where four meet."""
+    count = len(colour)
+    corners = coarse.reshape(-1, 3).take(_corner_index(count), 0)
+    cut = ((largest_channel(abs(corners - colour)).max(0) - 0.08 * scale - 4 * spread) / (0.15 * scale)).clip(0, 1)
+    holes = np.zeros((count + 1, count + 1))
+    holes[1:-1, 1:-1] = np.min([cut[3, :-1, :-1], cut[2, :-1, 1:], cut[1, 1:, :-1], cut[0, 1:, 1:]], 0)
+    hole = np.stack([holes[:-1, :-1], holes[:-1, 1:], holes[1:, :-1], holes[1:, 1:]])
+    start, end = [0, 1, 0, 2], [2, 3, 1, 3]
+    return (np.minimum(cut[start], cut[end]) * np.maximum(hole[start], hole[end])).transpose(1, 2, 0)
+
+
+def _middles(coarse: np.ndarray, count: int) -> tuple[np.ndarray, ...]:
+    """Each cell's colour, how far it strays from that, and how far from one pixel to the next."""
+    inner = coarse[2:-2, 2:-2].reshape(count, 10, count, 10, 3)[:, 2:8, :, 2:8]
+    inner = np.ascontiguousarray(inner.transpose(4, 0, 2, 1, 3))
+    samples = inner.reshape(3, count, count, 36)
+    colour = np.sort(samples)[..., 18]
+    strays = samples - colour[..., None]
+    spread = np.sort(abs(strays - 0.7 * strays.mean(0)).max(0))[..., 22]  # glare adds to all channels alike
+    grain = np.sort(abs(inner[..., 1:, 1:] - inner[..., :-1, :-1]).max(0).reshape(count, count, 25))[..., 12]
+    return colour.transpose(1, 2, 0), spread, grain
+
+
+def _profiles(flat: np.ndarray, count: int) -> np.ndarray:
+    """The colours outwards along each strip: [step, row, column, side, strip, channel]."""
+    shape = (len(flat), len(flat) // _STRIP)
+    strips = [cv2.resize(view, shape, interpolation=cv2.INTER_AREA) for view in (flat, cv2.transpose(flat))]
+    return np.stack(strips).reshape(-1, 3).take(_profile_index(count), 0)
 
 
 @cache
 def _profile_index(count: int) -> np.ndarray:
-    side = count * _CELL + 2 * _BAND
-    step, row, column, edge, strip = np.meshgrid(_STEPS, *map(np.arange, (count, count, 4, 3)), indexing="ij")
-    upright = edge // 2
+    width = count * _CELL + 2 * _STRIP
+    step, row, column, side, strip = np.meshgrid(_STEPS, *map(np.arange, (count, count, 4, 3)), indexing="ij")
+    upright = side // 2
     across, along = np.where(upright, row, column), np.where(upright, column, row)
-    pixel = _BAND + across * _CELL + _CELL // 2 + np.where(edge % 2, step, -1 - step)
-    return (upright * (side // _BAND) + 2 + along * (_CELL // _BAND) + strip) * side + pixel
+    pixel = _STRIP + across * _CELL + _CELL // 2 + np.where(side % 2, step, -1 - step)
+    return (upright * (width // _STRIP) + 2 + along * (_CELL // _STRIP) + strip) * width + pixel
 
 
-_OUTWARDS = np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
+@cache
+def _corner_index(count: int) -> np.ndarray:
+    """The four coarse pixels around each corner of each cell: [pixel, corner, row, column]."""
+    pixel, corner, row, column = np.indices((4, 4, count, count))
+    y, x = 10 * (row + corner // 2) + 1 + pixel // 2, 10 * (column + corner % 2) + 1 + pixel % 2
+    return y * (10 * count + 4) + x
 
 
 @cache
 def _edge_points(count: int) -> np.ndarray:
     """Where each strip crosses the border of its cell."""
     cells = np.dstack(np.meshgrid(np.arange(count), np.arange(count)))
-    return cells[:, :, None, None] + 0.5 * _OUTWARDS[:, None] + abs(_OUTWARDS[:, None, ::-1]) * _ALONG[:, None]
+    along = np.array([[-1], [0], [1]]) * _STRIP / _CELL
+    return cells[:, :, None, None] + 0.5 * _OUTWARDS[:, None] + abs(_OUTWARDS[:, None, ::-1]) * along
 
 
 @cache

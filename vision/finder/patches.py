@@ -5,37 +5,45 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-_CONTRASTS = (3, 6, 12, 24, 48)  # per cent of the brightness: from a stickerless seam to a black body under glare
+from .colours import vividness
+
 _SMALLEST_AREA = 30
+_MOST_PATCHES = 150
 _BOX = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True)
 class Patches:
-    """Parallelograms, the best shaped first."""
+    """Parallelograms, the most promising first."""
 
     centres: np.ndarray  # n x 2
     sides: np.ndarray  # n x 2 x 2: each column is one side, and the second is clockwise from the first
+    widths: np.ndarray
+    colours: np.ndarray  # n x 3
     quality: np.ndarray  # near 1 for a sharp-cornered patch of a colour that a sticker could have
 
 
-def find_patches(image: np.ndarray) -> Patches:
+def find_patches(image: np.ndarray, white: float, contrasts: tuple[int, ...]) -> Patches:
     contrast = _contrast(image)
     largest = 0.95 * contrast.size
     found = []
-    for limit in _CONTRASTS:
+    for limit in contrasts:
         even = cv2.morphologyEx((contrast <= limit).view(np.uint8), cv2.MORPH_OPEN, _BOX)
         for outline in cv2.findContours(even, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
             area = -cv2.contourArea(outline, oriented=True)  # holes run the other way round
             if _SMALLEST_AREA < area < largest and (shape := _parallelogram(outline, area)):
                 found.append(shape)
-    shapes = np.array(sorted(found, reverse=True)).reshape(-1, 7)
+    shapes = np.array(sorted(found, reverse=True)[: 4 * _MOST_PATCHES]).reshape(-1, 7)
     quality, centres, sides = shapes[:, 0], shapes[:, 1:3], shapes[:, 3:].reshape(-1, 2, 2)
     widths = np.sqrt(np.linalg.det(sides))
-    apart = np.linalg.norm(centres[:, None] - centres, axis=2) / widths
-    same = (apart < 0.25) & (abs(np.log(widths[:, None] / widths)) < 0.35)  # one patch, found at two contrasts
+    places, sizes = centres @ (1, 1j), np.log(widths)
+    same = (abs(places[:, None] - places) < 0.25 * widths) & (abs(sizes[:, None] - sizes) < 0.35)  # at two contrasts
     keep = ~np.triu(same, 1).any(0)
-    return Patches(centres[keep], sides[keep], quality[keep])
+    x, y = centres.clip(0, np.subtract(image.shape[1::-1], 1)).astype(int).T
+    colours = image[y, x].astype(np.float32)
+    quality = quality * (0.3 + 0.7 * vividness(colours, white))
+    keep = np.flatnonzero(keep)[np.argsort(-quality[keep] * widths[keep] ** 0.25)][:_MOST_PATCHES]
+    return Patches(centres[keep], sides[keep], widths[keep], colours[keep], quality[keep])
 
 
 def _contrast(image: np.ndarray) -> np.ndarray:
