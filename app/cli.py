@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..support import CubebotError
-from .commands import demo, flash, run, scan, scramble, simulate, solve, tables, ui
+from .commands import demo, flash, plan, run, scan, scramble, simulate, solve, tables, ui
 from .terminal import tell
 
 cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -14,6 +14,7 @@ cli.command()(demo.demo)
 cli.command()(run.run)
 cli.command()(scan.scan)
 cli.command()(solve.solve)
+cli.command()(plan.plan)
 cli.command()(scramble.scramble)
 cli.command()(ui.ui)
 cli.command()(flash.flash)

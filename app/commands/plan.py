@@ -1,0 +1,88 @@
+"""`cubebot plan`."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ...cube import FACES, State
+from ...support import InputError
+from ..cube_file import answer_file, read_cube
+from ..options import Json, Order, Rig, Target
+from ..terminal import print_json, tell
+
+if TYPE_CHECKING:
+    from ...robot import Action, Plan
+
+
+def plan(
+    state: Annotated[
+        list[str] | None, typer.Argument(help="The stickers: faces U R F D L B, each row by row.", show_default=False)
+    ] = None,
+    rig: Rig = "six-motor",
+    scramble: Annotated[str | None, typer.Option(help="Plan for the cube that these moves make.")] = None,
+    file: Annotated[str | None, typer.Option(help="Plan one cube a line, and print JSON lines; - is stdin.")] = None,
+    moves: Annotated[str | None, typer.Option(help="Do not search: translate exactly these moves.")] = None,
+    target: Target = None,
+    time: Annotated[float | None, typer.Option(help="Keep improving the plan for this many seconds.")] = None,
+    order: Order = FACES,
+    json: Json = False,
+) -> None:
+    """Print the actions that solve a cube soonest on a rig, and their time. Nothing moves."""
+    cubes = bool(state) + (scramble is not None) + (file is not None)
+    if cubes > 1 or (not cubes and moves is None):
+        raise InputError("Give one of these: a state, --scramble MOVES, --file PATH or --moves MOVES.")
+    if moves is not None and (target, time, file) != (None, None, None):
+        raise InputError("--moves makes no search, so it takes no --target, --time or --file. Leave one side out.")
+    cube = read_cube(" ".join(state), order) if state else None if scramble is None else State.from_scramble(scramble)
+
+    from ...calibration import load_profile
+    from ...robot import planner
+    from ...solver import read_target
+    from ...solver.search import Goal
+
+    profile, _ = load_profile(rig), Goal(time=time)
+    end = None if target is None else read_target(target, 3, order)
+
+    def search(cube: State) -> "Plan":
+        return planner.plan(cube, profile, target=end, time=time)
+
+    if file is not None:
+        raise typer.Exit(2 if answer_file(file, lambda cube, _: _fields(search(cube)), order=order) else 0)
+    planned = search(cube) if cube and moves is None else planner.translate(moves or "", profile, cube)
+    if json:
+        print_json(_fields(planned))
+    else:
+        _show(planned)
+
+
+def _fields(planned: "Plan") -> dict[str, object]:
+    timed = zip(_motions(planned.actions), planned.turns, planned.times, strict=True)
+    return {
+        "state": planned.state,
+        "target": planned.target,
+        "rig": planned.profile.rig,
+        "moves": str(planned.moves),
+        "robot_seconds": planned.seconds,
+        "start": _motions(planned.start),
+        "load": _motions(planned.load),
+        "actions": [{**motion, "moves": str(moves), "seconds": seconds} for motion, moves, seconds in timed],
+        "release": _motions(planned.release),
+    }
+
+
+def _motions(actions: Iterable["Action"]) -> list[dict[str, object]]:
+    return [{"name": each.name, "turns": dict(each.turns), "positions": dict(each.positions)} for each in actions]
+
+
+def _show(planned: "Plan") -> None:
+    if not planned.actions:
+        tell("No actions are needed.")
+        return
+    tell(planned.profile.mechanics.loading.format(U="its U face", F="its F face"))
+    width = max(len(action.name) for action in planned.actions)
+    for action, moves, seconds in zip(planned.actions, planned.turns, planned.times, strict=True):
+        made = "" if str(moves) == action.name else moves
+        print(f"{action.name:{width}}  {seconds:.3f} s  {made}".rstrip(), flush=True)
+    tell(f"Moves: {planned.moves}")
+    tell(f"{len(planned.actions)} action{'s' * (len(planned.actions) != 1)}, in {planned.seconds:.2f} s.")
