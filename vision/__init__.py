@@ -2,10 +2,11 @@
 
 from .finder import find_face
 from .judging.verdict import Scan
-from .palette import Palette
+from .palette import Palette, learn_palette
 from .pictures import load_image
 from .reading import Reading, read_face
 from .rendered import render_faces
+from .report import write_report
 from .scan import scan_images, scan_readings, scan_rgb
 
 __all__ = [
@@ -13,10 +14,12 @@ __all__ = [
     "Reading",
     "Scan",
     "find_face",
+    "learn_palette",
     "load_image",
     "read_face",
     "render_faces",
     "scan_images",
     "scan_readings",
     "scan_rgb",
+    "write_report",
 ]

@@ -14,6 +14,7 @@ from ..support import InputError
 from .face import Face, project
 
 FULL_TRUST = 0.98  # even a plain patch of colour may be a finger
+_BLOWN = 240  # with every channel above this, a pixel may be any colour under glare
 _CELL = 20  # pixels to a piece in the flattened face
 _ALIKE = 0.13  # distance in log colour within which two pixels show the same thing
 
@@ -105,17 +106,17 @@ def _sample(cell: np.ndarray, visible: np.ndarray, floor: float, *, centre: bool
     squares = (logs**2).sum(1)
     distances = squares[:, None] + squares - 2 * logs @ logs.T
     closeness = np.exp(distances / (-2 * _ALIKE**2))
-    samples, shares, left = np.zeros((2, 3)), np.zeros(2), weight / weight.sum()
+    # Glare and a white body are paler than a sticker; ink, seams and a black body are darker.
+    brightness = pixels.max(1) + floor
+    colourful = np.exp((0 if centre else 3) * np.ptp(pixels, axis=1) / brightness)
+    merit = colourful * brightness**2 * np.where(pixels.min(1) > _BLOWN, 0.1, 1)
+    samples, (shares, odds), left = np.zeros((2, 3)), np.zeros((2, 2)), weight / weight.sum()
     for rank in range(2):
-        mode = (closeness @ left * (left > 0)).argmax()
+        mode = (closeness @ left * np.sqrt(merit) * (left > 0)).argmax()
         samples[rank] = np.median(pixels[distances[mode] < _ALIKE**2], 0)
         members = distances[mode] < (1.7 * _ALIKE) ** 2
         shares[rank], left = left[members].sum(), left * ~members
-
-    # Glare and a white body are paler than a sticker; ink, seams and a black body are darker.
-    brightness = samples.max(1) + floor
-    colourfulness = np.ptp(samples, axis=1) / brightness
-    odds = shares**2 * (shares > 0.08) * brightness**2 * np.exp((0 if centre else 3) * colourfulness)
+        odds[rank] = shares[rank] ** 2 * merit[mode] * (shares[rank] > 0.05)
     trust = FULL_TRUST * min(1, shares.sum() / 0.6) * min(1, weight.sum() / 0.25)
     order = np.argsort(-odds)
     return samples[order], trust * odds[order] / max(odds.sum(), 1e-9)

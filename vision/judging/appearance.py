@@ -15,6 +15,7 @@ from ..reading import Reading
 
 FLOOR = 0.12  # added before the logarithm, as a share of a bright sticker: dark channels are mostly noise
 _RULED_OUT = 60.0
+_OUT_OF_ORDER = 8.0  # the most that two shades in the wrong order of hue can cost
 
 # The middle of a wide prior, in the order of COLOURS.
 _TYPICAL = np.log(
@@ -25,9 +26,34 @@ _DARKNESS = FLOOR / np.exp(_TYPICAL)  # how much a channel gains from haze
 _GREY, _WARM, _TINT = np.ones(3), np.array([1.0, 0, -1]), np.array([-0.5, 1, -0.5])
 _TAILS = 5  # degrees of freedom of the noise
 _GLARE = np.array([0, 0.04, 0.16, 0.6, 2.5])  # reflected light, as a share of a white sticker's
-_GLARE_CHANCES = np.array([0.93, 0.03, 0.02, 0.01, 0.01])
+# Glare and a misplaced grid strike a whole picture. For each kind of picture, the chance of each strength of glare;
+# what a row lacks of 1 is the chance that a sticker shows something else.
+_PICTURES = np.array(
+    [
+        (0.98, 0.011, 0.004, 0.002, 0.003),
+        (0.65, 0.15, 0.09, 0.06, 0.04),
+        (0.15, 0.15, 0.2, 0.25, 0.2),
+        (0.3, 0.03, 0.03, 0.02, 0.02),
+    ]
+)
+_PICTURE_COSTS = -np.log([0.78, 0.15, 0.06, 0.01])
+# Exposure, warmth and tint from picture to picture: a steady camera, and a restless one.
+_LIGHTS = ((0.14, 0.04, 0.025), (0.28, 0.11, 0.07))
 _GAMMA = 2.2
 _UNKNOWN = 25.0  # the variance given to a clipped channel
+
+
+def _hue_order() -> np.ndarray:
+    """Contrasts of the shades that are positive on any cube in any light: orange is greener than red, and so on."""
+    orders = (
+        ("orange", "red", (0, 1, 0)),
+        ("yellow", "orange", (-1, 1, 0)),
+        ("green", "yellow", (-1, 1, 0)),
+        ("blue", "green", (0, -1, 1)),
+        ("white", "yellow", (0, -1, 1)),
+    )
+    only: dict[str, np.ndarray] = dict(zip(COLOURS, np.eye(6), strict=True))
+    return np.array([np.outer(only[more] - only[less], channels).ravel() for more, less, channels in orders])
 
 
 def _spread(*directions: np.ndarray) -> np.ndarray:
@@ -100,48 +126,56 @@ class Appearance:
         self.values, self.clipped = log_colours(readings)
         self.chances = np.concatenate([reading.chances for reading in readings])
         self.picture = np.arange(count).repeat(each)
-        self.counts = counts[self.picture]
+        self.picture_counts, self.counts = counts, counts[self.picture]
         self.ruled_out = np.zeros((count * each, 6))
         for index, reading in enumerate(readings):
             for place, colour in reading.known.items():
                 self.chances[index * each + place] = 0
                 self.ruled_out[index * each + place] = _RULED_OUT * (np.array(COLOURS) != colour)
         self.stray = _stray_density(self.values)
-        self.set_noise(0.15, 0.05)
+        self.trust, self.hue_order = self.chances.sum(1), _hue_order()
 
         # The unknowns are 18 for the shades and, for each picture, three gains and the haze.
         self.design = np.zeros((count, 6, 3, 18 + 4 * count))
         self.design[..., :18] = np.eye(18).reshape(6, 3, 18)
-        spread = np.zeros((18 + 4 * count,) * 2)
-        lamp = _spread(*(np.tile(direction, 6) for direction in (0.4 * _GREY, 0.18 * _WARM, 0.06 * _TINT)))
-        spread[:18, :18] = lamp + _shade_spread() * (1 if shades is None else 0.1)
-        light = _spread(*np.array([(0.25, 0.25, 0.25, -0.2), (0.07, 0, -0.07, 0), (0, 0.035, 0, 0), (0, 0, 0, 0.2)]))
+        gains = np.eye(3) * (1 - 0.2 * _DARKNESS[..., None])
         for index in range(count):
-            own = slice(18 + 4 * index, 22 + 4 * index)
-            self.design[index, :, :, own] = np.dstack([np.tile(np.eye(3), (6, 1, 1)), _DARKNESS])
-            spread[own, own] = light + 0.015**2 * np.eye(4)
+            self.design[index, :, :, 18 + 4 * index : 22 + 4 * index] = np.dstack([gains, _DARKNESS])
         self.prior_mean = np.concatenate([(_TYPICAL if shades is None else shades).ravel(), np.zeros(4 * count)])
-        self.prior_spread, self.prior_precision = spread, np.linalg.inv(spread)
-        self.prior_volume = np.linalg.slogdet(spread)[1]
+        lamp = _spread(*(np.tile(direction, 6) for direction in (0.4 * _GREY, 0.18 * _WARM, 0.06 * _TINT)))
+        self.shade_spread = lamp + _shade_spread() * (1 if shades is None else 0.05)
+        self._set_light(*_LIGHTS[1])
+        self._set_noise(0.15, 0.05, _DARKNESS)
 
-    def set_noise(self, shading: float, hue: float) -> None:
+    def hide(self, stickers: np.ndarray) -> None:
+        self.chances[stickers] = self.trust[stickers] = 0
+
+    def _set_light(self, exposure: float, warmth: float, tint: float) -> None:
+        changes = [exposure * np.array([1, 1, 1, -0.7]), (warmth, 0, -warmth, 0), (0, tint, 0, 0), (0, 0, 0, 0.15)]
+        spread = np.zeros((len(self.prior_mean),) * 2)
+        spread[:18, :18] = self.shade_spread
+        spread[18:, 18:] = np.kron(np.eye(len(self.design)), _spread(*np.array(changes)) + 0.01**2 * np.eye(4))
+        self.prior_precision, self.prior_volume = np.linalg.inv(spread), np.linalg.slogdet(spread)[1]
+
+    def _set_noise(self, shading: float, hue: float, darkness: np.ndarray) -> None:
         """How much the stickers of one colour in one picture differ, in brightness and otherwise."""
-        self.noise = np.array(
-            [
-                _spread(shading * (1 - 0.6 * dark), 2.5 * hue * dark, *np.diag(hue * (0.6 + 1.2 * dark)))
-                for dark in _DARKNESS
-            ]
-        )
+        spreads = [
+            _spread(shading * (1 - 0.8 * dark), 4 * hue * dark, *np.diag(hue * (0.4 + 1.7 * dark))) for dark in darkness
+        ]
+        self.noise = np.array(spreads)
 
-    def adapt_noise(self, labels: np.ndarray) -> None:
-        """Take the noise that explains this naming best: a phone by a window is no colour sensor in a dark box."""
+    def adapt(self, labels: np.ndarray) -> None:
+        """Take the noise and light that explain this naming best: a phone is no colour sensor in a dark box."""
+        darkness = 0.35 * _DARKNESS + 0.65 * (FLOOR / np.exp(self.fit(labels[None], 3).shades[0])).clip(max=1)
 
-        def cost(shading: float, hue: float) -> float:
-            self.set_noise(shading, hue)
+        def cost(shading: float, hue: float, light: tuple[float, ...] = _LIGHTS[1]) -> float:
+            self._set_noise(shading, hue, darkness)
+            self._set_light(*light)
             return self.fit(labels[None], 3).cost[0]
 
-        shading = min((0.06, 0.14, 0.35), key=lambda shading: cost(shading, 0.04))
-        self.set_noise(shading, min((0.025, 0.04, 0.065), key=lambda hue: cost(shading, hue)))
+        shading = min((0.06, 0.14, 0.35), key=lambda shading: cost(shading, 0.035))
+        hue = min((0.02, 0.035, 0.06), key=lambda hue: cost(shading, hue))
+        self._set_light(*min(_LIGHTS, key=lambda light: cost(shading, hue, light)))
 
     def first_guesses(self, count: int) -> np.ndarray:
         """Costs [guess, sticker, colour] from shades drawn from the prior, the first of them its middle."""
@@ -150,7 +184,9 @@ class Appearance:
         trust = self.chances[:, :1]
         cast = (trust * (self.values[:, 0] - shades.mean(2))).sum(1) / (trust.sum() + 9)
         spread = 4 * self.noise + _spread(0.2 * _GREY, 0.1 * _WARM)
-        return self._costs(shades + cast[:, None, None], spread)
+        shades = shades + cast[:, None, None]
+        usual = np.exp(-_PICTURE_COSTS)
+        return self._costs(self._by_kind(self._odds(shades, shades[:, :, :1], spread)) @ usual)
 
     def fit(self, labels: np.ndarray, rounds: int = 5) -> Fit:
         """Reweighted least squares for each naming, and its cost by Laplace's approximation."""
@@ -167,7 +203,9 @@ class Appearance:
             expected = np.einsum("pcxd,kd->kpcx", self.design, mean)
             own = expected[np.arange(len(labels))[:, None], self.picture, labels]
             odds = self._odds(own[:, :, None], expected[:, self.picture, :1], noise[:, :, None])[:, :, 0]
-            total = odds.sum((2, 3)) + 1 - self.chances.sum(1)
+            by_kind = self._by_kind(odds[:, :, None])[:, :, 0]
+            kinds = self._by_picture(np.log(by_kind)) - _PICTURE_COSTS
+            evidence = np.logaddexp.reduce(kinds, 2)
             if (rounds := rounds - 1) == 0:
                 break
             sample = odds[..., 0].argmax(2)
@@ -175,11 +213,14 @@ class Appearance:
             hidden = self.clipped[stickers, sample] & (own > values)
             inverse = np.linalg.inv(noise + _UNKNOWN * hidden[..., None] * np.eye(3))
             distance = np.einsum("knx,knxy,kny->kn", values - own, inverse, values - own)
-            weights = inverse * (odds[..., 0].sum(2) / total * (_TAILS + 3) / (_TAILS + distance))[..., None, None]
+            kinds = np.exp(kinds - evidence[..., None])[:, self.picture]
+            plain = odds[..., 0].sum(2) * (kinds * _PICTURES[:, 0] / by_kind).sum(2)
+            weights = inverse * (plain * (_TAILS + 3) / (_TAILS + distance))[..., None, None]
         shift = mean - self.prior_mean
         unusual = (shift @ self.prior_precision * shift).sum(1)
         cost = 0.5 * (unusual + np.linalg.slogdet(precision)[1] + self.prior_volume)
-        cost += (self.ruled_out[stickers, labels] - np.log(total) * self.counts).sum(1)
+        cost += self.ruled_out[stickers, labels].sum(1) - evidence @ self.picture_counts
+        cost += np.logaddexp(0, mean[:, :18] @ self.hue_order.T / -0.025).clip(max=_OUT_OF_ORDER).sum(1)
         return Fit(labels, cost, mean, np.linalg.inv(precision), weights, values)
 
     def sticker_costs(self, fit: Fit) -> np.ndarray:
@@ -193,11 +234,21 @@ class Appearance:
         gain = with_own @ np.linalg.solve(np.eye(3) - fit.weights @ with_own[own], fit.weights)[:, :, None]
         without = expected - (gain @ (fit.values - expected[own])[:, :, None, :, None])[..., 0]
         doubt = np.einsum("kpcxcy->kpcxy", joint)[:, self.picture] + gain @ with_own.swapaxes(-1, -2)
-        return self._costs(without, self.noise + doubt)
+        by_kind = self._by_kind(self._odds(without, without[:, :, :1], self.noise + doubt))
+        logs = np.log(by_kind[own])
+        kinds = self._by_picture(logs)[:, self.picture] - logs - _PICTURE_COSTS
+        kinds = np.exp(kinds - np.logaddexp.reduce(kinds, 2, keepdims=True))
+        return self._costs((by_kind * kinds[:, :, None]).sum(3))
 
-    def _costs(self, expected: np.ndarray, spread: np.ndarray) -> np.ndarray:
-        total = self._odds(expected, expected[:, :, :1], spread).sum((3, 4)) + 1 - self.chances.sum(1)[:, None]
-        return self.ruled_out - np.log(total) * self.counts[:, None]
+    def _costs(self, odds: np.ndarray) -> np.ndarray:
+        return self.ruled_out - np.log(odds) * self.counts[:, None]
+
+    def _by_kind(self, odds: np.ndarray) -> np.ndarray:
+        """Odds [naming, sticker, colour, kind of picture]."""
+        return odds.sum(3) @ _PICTURES.T + 1 - self.trust[:, None, None] * _PICTURES.sum(1)
+
+    def _by_picture(self, logs: np.ndarray) -> np.ndarray:
+        return logs.reshape(len(logs), len(self.design), -1, len(_PICTURES)).sum(2)
 
     def _odds(self, expected: np.ndarray, white: np.ndarray, spread: np.ndarray) -> np.ndarray:
         """Odds [naming, sticker, colour, sample, glare] that a sample shows the colour, against something stray."""
@@ -210,7 +261,7 @@ class Appearance:
         density = log_density(offset * ~hidden, spread[..., None, :, :, :], _UNKNOWN * hidden)
         # A clipped channel that ought to be clipped counts as a fair match.
         density += hidden.sum(-1) * (0.5 * np.log(_UNKNOWN / 0.06**2)) - self.stray[:, None, :, None]
-        return np.exp(density) * self.chances[:, None, :, None] * _GLARE_CHANCES
+        return np.exp(density) * self.chances[:, None, :, None]
 
 
 def _stray_density(values: np.ndarray) -> np.ndarray:

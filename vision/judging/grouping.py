@@ -12,7 +12,8 @@ from .assembly import turned
 
 _ALIKE = {2: 2.0, 3: 3.5}  # log odds, by size
 _NOISE = 0.11**2 + 0.055**2 * np.eye(3)
-_LIGHT = 0.45**2 + 0.13**2 * np.outer((1, 0, -1), (1, 0, -1)) + 0.06**2 * np.eye(3)
+_LIGHT = 0.45**2 + 0.13**2 * np.outer((1, 0, -1), (1, 0, -1)) + 0.09**2 * np.eye(3)
+_PLAIN = 7.0  # the log odds for two plain faces of the very same shade
 _ANY_OTHER_COLOUR = 0.08  # the density of the difference between two stickers of different colours
 
 
@@ -38,7 +39,10 @@ def likeness(first: Reading, second: Reading) -> tuple[float, int]:
     offset = difference[:, None] - light[:, :, None]
     match = np.exp(log_density(offset, _NOISE, 0.15**2 * ~unclipped[:, None]))
     odds = np.log(trust * match / (match / 6 + _ANY_OTHER_COLOUR) + 1 - trust).sum(2)
-    odds += log_density(light, _LIGHT) - log_density(np.zeros(3), _LIGHT)
+    change = 0.5 * (light @ np.linalg.inv(_LIGHT) * light).sum(2)
+    # Any two plain faces match but for the light, so only stickers unlike the rest of their face are evidence.
+    unlike = (np.abs(values[:each, 0] - np.median(values[:each, 0], 0)).max(1) > 0.35).sum()
+    odds = np.minimum(odds, _PLAIN + 3 * unlike) - change
     return float(odds.max()), int(odds.max(1).argmax())
 
 
@@ -68,7 +72,7 @@ def groupings(readings: Sequence[Reading]) -> tuple[list[Group], list[list[Group
         lead = turns[first[0].index, second[0].index]
         joined = first + tuple(View(view.index, (view.turns + lead) % 4) for view in second)
         groups = sorted([joined, *(group for group in groups if group not in (first, second))])
-        parts[joined] = first, tuple(View(view.index, view.turns) for view in second)
+        parts[joined] = first, second
 
     def splits(groups: list[Group]) -> list[list[Group]]:
         """Two faces of a cube can look alike, so undo the weakest joins until there are six."""

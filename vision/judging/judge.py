@@ -17,7 +17,7 @@ from .beliefs import SURE, Beliefs, holds, reflection, usual_hold
 from .grouping import Group
 
 _GUESSES = 6
-_REFITTED = 10  # namings refitted after each search
+_REFITTED = 12  # namings refitted after each search
 _SWAPPED_STICKERS = 9.0
 _WRONG_STICKER, _EACH_FURTHER = 15.0, 3.0
 _CONFUSABLE = ((1, 4), (0, 3), (2, 5), (3, 4), (2, 3))  # indexes into COLOURS
@@ -73,7 +73,7 @@ class Judge:
         self.fit = self._name_colours()
         if self.size == 3 and self._centres_hidden():
             self.centres_seen = False
-            self.appearance.chances[self.cell % 9 == 4] = 0
+            self.appearance.hide(self.cell % 9 == 4)
             self.fit = self._name_colours()
 
     @property
@@ -117,7 +117,7 @@ class Judge:
             tried.update(zip(fresh, fit.cost, strict=True))
             costs = self.appearance.sticker_costs(fit)
         best = np.frombuffer(min(tried, key=tried.__getitem__), int)
-        self.appearance.adapt_noise(best[self.cell])
+        self.appearance.adapt(best[self.cell])
         return self._refit([best])
 
     def _share_out(self, costs: np.ndarray) -> np.ndarray:
@@ -159,10 +159,7 @@ class Judge:
                     found += self._held(each, cost, beliefs)
             found.sort(key=lambda cube: cube.cost)
             self.fit = self._refit([found[0].labels])
-        distinct: dict[bytes, Cube] = {}
-        for cube in sorted(found + self._restickered(found[0]), key=lambda cube: cube.cost):
-            distinct.setdefault(cube.pattern, cube)
-        return list(distinct.values())
+        return distinct(found + self._restickered(found[0]))
 
     def _held(self, assembly: Assembly, cost: float, beliefs: Beliefs) -> Iterable[Cube]:
         """An assembly as it truly is, with a mirror and without."""
@@ -193,8 +190,8 @@ class Judge:
         overruled = np.flatnonzero(gains.max(1) > _EACH_FURTHER)
         if not len(overruled):
             return []
-        options = [(np.where(gains.max(1) > _EACH_FURTHER, gains.argmax(1), cube.colours), 0.0)]
-        options[0] = options[0][0], _WRONG_STICKER + _EACH_FURTHER * (len(overruled) - 1)
+        as_seen = np.where(gains.max(1) > _EACH_FURTHER, gains.argmax(1), cube.colours)
+        options = [(as_seen, _WRONG_STICKER + _EACH_FURTHER * (len(overruled) - 1))]
         swaps = gains[:, cube.colours] + gains[:, cube.colours].T
         if swaps.max() > 0:
             pair, swapped = list(np.unravel_index(swaps.argmax(), swaps.shape)), cube.colours.copy()
@@ -203,6 +200,14 @@ class Judge:
         rivals = [replace(cube, colours=colours, cost=cube.cost + prior, legal=False) for colours, prior in options]
         changes = self._refit(rival.labels for rival in rivals).cost - self.fit.cost[0]
         return [replace(rival, cost=rival.cost + change) for rival, change in zip(rivals, changes, strict=True)]
+
+
+def distinct(cubes: Iterable[Cube]) -> list[Cube]:
+    """The cheapest explanation of each different cube, cheapest first."""
+    best: dict[bytes, Cube] = {}
+    for cube in sorted(cubes, key=lambda cube: cube.cost):
+        best.setdefault(cube.pattern, cube)
+    return list(best.values())
 
 
 def cell_kinds(size: int, faces: int) -> np.ndarray:

@@ -15,9 +15,10 @@ from ..palette import Palette
 from ..reading import Reading
 from .beliefs import SURE, is_standard
 from .grouping import Group, groupings
-from .judge import Cube, Judge, likeliest_sixes
+from .judge import Cube, Judge, distinct, likeliest_sixes
 
 _CANDIDATES = 12
+_PALETTE = 3.0  # the cost of taking a palette as still true
 _SEEN = -2.0  # a sticker was seen if its colour costs less than this
 _REPEAT = {2: 5.0, 3: 1.0}  # the cost of a face shown twice in place of another; 2x2 faces are often alike
 
@@ -101,20 +102,14 @@ def verdict(
     """`wanted` are colours of the net, which choose among cubes that are nearly tied."""
     if all(np.ptp(reading.rgb, axis=1).max() <= 0.02 * reading.rgb.max() for reading in readings) and len(readings) > 5:
         raise InputError("The pictures have no colour, or are too dark or bright to show any. Take them in colour.")
-    scan = _verdict(readings, mirror, palette, wanted or {}, use_shades=False)
-    return replace(scan, _mirror=mirror, _palette=palette)
+    return replace(_verdict(readings, mirror, palette, wanted or {}), _mirror=mirror, _palette=palette)
 
 
 def _verdict(
-    readings: tuple[Reading, ...],
-    mirror: bool | None,
-    palette: Palette | None,
-    wanted: Mapping[int, str],
-    *,
-    use_shades: bool,
+    readings: tuple[Reading, ...], mirror: bool | None, palette: Palette | None, wanted: Mapping[int, str]
 ) -> Scan:
     def judge(groups: Sequence[Group]) -> Judge:
-        return Judge(readings, groups, palette, use_shades=use_shades)
+        return Judge(readings, groups, palette)
 
     groups, sixes = groupings(readings)
     if not sixes:
@@ -125,9 +120,15 @@ def _verdict(
     best, cubes = min(judged, key=lambda pair: pair[1][0].cost)
     if len(groups) < 6 and best.explains_less_than(fewer := judge(groups), _REPEAT[best.size]):
         return _partial(readings, fewer, mirror)
+    if palette and len(cubes) > 1 and cubes[1].cost < cubes[0].cost + SURE:
+        # Learnt shades are one more explanation, which has no say unless it fits the pictures better than none.
+        learnt = Judge(readings, best.groups, palette, use_shades=True)
+        helped = [replace(cube, cost=cube.cost + _PALETTE) for cube in learnt.cubes(mirror)]
+        best, cubes = learnt if helped[0].cost < cubes[0].cost else best, distinct(cubes + helped)
     close = [cube for cube in cubes if cube.cost < cubes[0].cost + SURE]
     fitting = [cube for cube in close if all(COLOURS[cube.colours[at]] == colour for at, colour in wanted.items())]
-    return _whole(readings, best, fitting or close)
+    # Colours that do not even add up are more likely a misreading than a cube that someone has restickered.
+    return _whole(readings, best, sorted(fitting or close, key=lambda cube: np.ptp(np.bincount(cube.colours)) > 0))
 
 
 def _whole(readings: tuple[Reading, ...], judge: Judge, cubes: list[Cube]) -> Scan:
