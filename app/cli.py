@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..support import CubebotError
-from .commands import demo, flash, plan, run, scan, scramble, simulate, solve, tables, ui
+from .commands import calibrate, demo, doctor, flash, plan, puzzle, run, scan, scramble, simulate, solve, tables, ui
 from .terminal import tell
 
 cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -18,8 +18,11 @@ cli.command()(plan.plan)
 cli.command()(scramble.scramble)
 cli.command()(ui.ui)
 cli.command()(flash.flash)
+cli.add_typer(calibrate.calibrate, name="calibrate")
+cli.command()(doctor.doctor)
 cli.command()(simulate.simulate)
 cli.command()(tables.tables)
+cli.add_typer(puzzle.puzzle, name="puzzle")
 
 
 def _print_version(asked: bool) -> None:
