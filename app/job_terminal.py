@@ -1,16 +1,22 @@
 """The job as a terminal shows it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from typing import TYPE_CHECKING
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from ..cube import Scheme, State
 from ..robot import Plan, RobotFault
 from ..support import CubebotError, DeviceError, PersonNeeded
-from .job import Job, Outcome
+from .job import MAX_RETRIES, Job, Outcome
 from .loading import show_loading
 from .terminal import confirm, messages, pick_net, print_json, tell
+
+if TYPE_CHECKING:
+    from ..vision import Scan
 
 _OR_YES = "Run this in a terminal, or add --yes once the rig is ready."
 
@@ -27,6 +33,11 @@ class JobView:
         try:
             with closing(self):
                 outcome = work()
+            if outcome.solved is False and outcome.retries == MAX_RETRIES:
+                raise DeviceError(
+                    f"Not solved after {MAX_RETRIES} more tries: the cube ended as {outcome.final_state}. Turns keep "
+                    "slipping. Tighten the couplers or grips, or find a safe speed: cubebot calibrate timing --faster"
+                )
             if outcome.solved is False:
                 raise DeviceError(
                     f"Not solved: the cube ended as {outcome.final_state}. It was not the cube that was planned for, "
@@ -34,7 +45,7 @@ class JobView:
                 )
         except CubebotError as error:
             if isinstance(error, RobotFault) and error.begun:
-                error.args = (f"{error} To finish, run: cubebot run --resume --port {job.port.partition('?')[0]}",)
+                error.args = (f"{error} To finish, run: {_resumption(job)}",)
             if self._json:
                 print_json(outcome_fields(job.outcome) | {"error": str(error)})
             raise
@@ -45,7 +56,20 @@ class JobView:
             print(f"{took}: moves done, not checked.")
         else:
             end = "is solved" if outcome.final_state.is_solved else "has reached its target"
-            print(f"{took}. The cube {end}, as read off the simulated mechanism.")
+            witness = {
+                None: "as read off the simulated mechanism",
+                True: "as the rig's camera saw",
+                False: "as the rig's camera saw. Its centres were not seen: they are taken to be as it was loaded",
+            }
+            print(f"{took}. The cube {end}, {witness[outcome.centres_seen]}.")
+
+    def scanned(self, scan: Scan) -> None:
+        from .scanning import show_scan
+
+        show_scan(scan)
+
+    def note(self, text: str) -> None:
+        tell(text)
 
     def planned(self, plan: Plan, scheme: Scheme) -> None:
         self._actions = plan.actions
@@ -54,12 +78,21 @@ class JobView:
         else:
             tell("No moves are needed.")
 
+    def ask_bare_preset(self, rig: str) -> None:
+        tell(
+            f"{rig} is a bare preset: it has not been checked against your wiring. A swapped or reversed motor, or a "
+            f"servo's end point, can jam the cube or strain the rig. To check them: cubebot calibrate rig --rig {rig}",
+            "yellow",
+        )
+        self._insist("Use the preset as it is?")
+
     def ask_hands_clear(self) -> None:
         tell("The servos are about to start, and each jumps at first.")
         self._insist("Is the rig empty, and are all hands clear?")
 
-    def ask_to_load(self, state: State, scheme: Scheme, how: str) -> None:
-        show_loading(state, scheme)
+    def ask_to_load(self, state: State | None, scheme: Scheme, how: str) -> None:
+        if state:
+            show_loading(state, scheme)
         tell(how)
         self._insist("Is the cube loaded, and are all hands clear?")
 
@@ -89,5 +122,11 @@ class JobView:
             raise PersonNeeded("The cube was not turned. Run this again when the rig is ready.")
 
 
+def _resumption(job: Job) -> str:
+    """A fault while the rig was showing the cube to its camera leaves no journal to name the rig."""
+    command = f"cubebot run --resume --port {job.port.partition('?')[0]}"
+    return f"{command} --rig {job.rig}{' --camera sim' * bool(job.bench)}" if job.camera else command
+
+
 def outcome_fields(outcome: Outcome) -> dict[str, object]:
-    return vars(outcome) | {"moves": None if outcome.moves is None else str(outcome.moves)}
+    return {**vars(outcome), "moves": None if outcome.moves is None else str(outcome.moves)}

@@ -30,3 +30,18 @@ Corrections = Annotated[
 ]
 Report = Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw what was seen.")]
 Record = Annotated[Path | None, typer.Option(metavar="FILE", help="Save a live scan's frames as a video.")]
+Colours = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="A colour profile's name or path, or none. By default, the one called default."),
+]
+Camera = Annotated[
+    str | None,
+    typer.Option(
+        metavar="SOURCE",
+        help="The camera fixed on the rig: a number, a stream's URL, sim or none. By default, the profile's.",
+    ),
+]
+Name = Annotated[
+    str | None,
+    typer.Option(help="The name or path to save the profile under. By default its own, or my-RIG for a preset."),
+]

@@ -10,7 +10,7 @@ from typing import Any
 from ..cube import State
 from ..cube.geometry import sticker_name
 from ..support import CubebotError, InputError, PersonNeeded
-from ..vision import Scan, scan_images
+from ..vision import Palette, Scan, scan_images
 from ..vision.live.devices import is_moving_source
 from ..vision.report import write_report
 from .live import scan_live
@@ -24,6 +24,7 @@ def scan_sources(
     report: Path | None = None,
     record: Path | None = None,
     meanwhile: Callable[[], object] | None = None,
+    palette: Palette | None = None,
 ) -> Scan:
     """Scan photos, or one camera, stream or video, and show what was seen. A live scan leaves time for `meanwhile`."""
     sources, mirrored, fixes = sources or ["0"], {"yes": True, "no": False}.get(mirror), _fixes(corrections or [])
@@ -32,11 +33,11 @@ def scan_sources(
             raise InputError("A camera, a stream or a video must be the only source. Give it alone, or give photos.")
         if meanwhile:
             Thread(target=_quietly, args=[meanwhile], daemon=True).start()
-        scan = scan_live(sources[0], record=record, mirror=mirrored)
+        scan = scan_live(sources[0], record=record, mirror=mirrored, palette=palette)
     elif record:
         raise InputError("--record saves the frames of a camera, a stream or a video. For photos, use --report.")
     else:
-        scan = scan_images(sources, mirror=mirrored)
+        scan = scan_images(sources, mirror=mirrored, palette=palette)
     scan = scan.corrected(fixes) if fixes else scan
     show_scan(scan)
     if report:

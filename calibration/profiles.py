@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..robot import Profile, preset
 from ..robot.rigs import RIGS
@@ -12,6 +12,9 @@ from ..robot.wiring import Servo, Stepper, Wiring
 from ..support import InputError
 from . import documents
 from .documents import BadKey, check_keys, checking
+
+if TYPE_CHECKING:
+    from ..vision.fixed import FixedView
 
 _FOLDER = "rigs"
 _HEADING = """A cubebot rig. Edit it freely: your comments survive `cubebot calibrate`, and `cubebot doctor` checks it.
@@ -35,6 +38,10 @@ _COMMENTS = {
     "servos.overshoot": "microseconds past the goal and back, against backlash",
     "settle": "seconds for the horn to catch up",
     "seconds": "measured by `cubebot calibrate timing`: measure again after changing a speed",
+    "camera": "found by `cubebot calibrate camera`: run that again if the camera moves",
+    "source": "a camera's number, picamera, or a stream's URL",
+    "delay": "seconds from the end of a move until the picture shows it",
+    "stickers": "in pixels, by the rig's side and the place on it",
 }
 
 
@@ -55,8 +62,13 @@ def profile_path(name_or_path: str | Path) -> Path:
 
 def load_profile(name_or_path: str | Path) -> Profile:
     """A preset, or a saved profile by its name or path. An InputError names the file and the key at fault."""
+    return load_rig(name_or_path)[0]
+
+
+def load_rig(name_or_path: str | Path) -> tuple[Profile, FixedView | None]:
+    """The profile, and what its camera sees if it has one."""
     if is_preset(name_or_path):
-        return preset(str(name_or_path))
+        return preset(str(name_or_path)), None
     path = profile_path(name_or_path)
     if not path.exists():
         raise InputError(
@@ -65,14 +77,18 @@ def load_profile(name_or_path: str | Path) -> Profile:
         )
     values = documents.read(path)
     with checking(path):
-        return _profile(values)
+        profile = _profile({key: value for key, value in values.items() if key != "camera"})
+    with checking(path, "camera"):
+        return profile, _camera(values["camera"]) if "camera" in values else None
 
 
-def save_profile(name_or_path: str | Path, profile: Profile) -> Path:
-    """Write the file whole or not at all, keeping the comments that it has."""
+def save_profile(name_or_path: str | Path, profile: Profile, camera: FixedView | None = None) -> Path:
+    """Write the file whole or not at all. It keeps its comments, and its camera unless another is given."""
     path, wiring = profile_path(name_or_path), profile.wiring.model_dump(mode="json")
     tables = {key: wiring.pop(key) or None for key in ("steppers", "servos")}
     values = {"rig": profile.rig, **wiring, **tables, "seconds": profile.seconds or None}
+    if camera:
+        values["camera"] = camera.model_dump(mode="json")
     documents.write(path, values, _HEADING, _comment)
     return path
 
@@ -82,13 +98,24 @@ def _comment(key: tuple[str, ...]) -> str | None:
 
 
 def _profile(values: dict[str, Any]) -> Profile:
-    check_keys(values, ["rig", *Wiring.model_fields, "seconds"], required=["rig", "board"])
+    check_keys(values, ["rig", *Wiring.model_fields, "seconds", "camera"], required=["rig", "board"])
     rig, seconds = values.pop("rig"), values.pop("seconds", {})
     if not isinstance(rig, str) or rig not in RIGS:
         raise BadKey("rig", f"it must be one of {', '.join(RIGS)}, not {rig!r:.40}")
     usual = RIGS[rig].preset
     _check_motors(values.get("steppers", {}), values.get("servos", {}), usual, lever=rig == "flipper")
     return Profile(rig=rig, wiring=Wiring.model_validate({"conflicts": usual.conflicts} | values), seconds=seconds)
+
+
+def _camera(values: Mapping[str, Any]) -> FixedView:
+    from ..vision.fixed import FixedView, Spot  # OpenCV loads only for a rig that has a camera
+    from ..vision.fixed.view import PLACE_NAMES
+
+    check_keys(values, FixedView.model_fields, "camera", required=["stickers"])
+    check_keys(values["stickers"], PLACE_NAMES, "camera.stickers")
+    for name, spot in values["stickers"].items():
+        check_keys(spot, Spot.model_fields, f"camera.stickers.{name}")
+    return FixedView.model_validate(values)
 
 
 def _check_motors(steppers: Mapping[str, Any], servos: Mapping[str, Any], usual: Wiring, *, lever: bool) -> None:

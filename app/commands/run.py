@@ -8,7 +8,7 @@ from ...cube import FACES, STANDARD_SCHEME
 from ...cube.state_text import read_scheme
 from ...support import InputError
 from ..cube_file import read_cube
-from ..options import Corrections, Json, Mirror, Order, Record, Report, Rig, Sources, Target, Yes
+from ..options import Camera, Colours, Corrections, Json, Mirror, Order, Record, Report, Rig, Sources, Target, Yes
 from ..terminal import tell
 
 
@@ -20,11 +20,13 @@ def run(
     port: Annotated[
         str, typer.Option(help="auto, a device, a pyserial URL, sim://, emulator://, or none to turn by hand.")
     ] = "auto",
+    camera: Camera = None,
     target: Target = None,
     time: Annotated[float | None, typer.Option(help="Keep improving the plan for this many seconds.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Finish the run that broke off.")] = False,
     yes: Yes = False,
     mirror: Mirror = "auto",
+    colours: Colours = None,
     corrections: Corrections = None,
     report: Report = None,
     record: Record = None,
@@ -32,33 +34,49 @@ def run(
     json: Json = False,
 ) -> None:
     """Scan a cube, plan its solution, and have the robot turn it."""
+    from ...robot.journal import journal_path, unfinished
     from ...robot.planner import warm_up
     from ...robot.ports import candidates
     from ...solver import read_target
     from ..by_hand import solve_by_hand
     from ..job import Job, broken_run
     from ..job_terminal import JobView
+    from ..rig_camera import rig_camera
 
     if state is not None and (sources or corrections or report or record):
         raise InputError("--state takes the place of a scan. Give it without a source, --set, --report or --record.")
     if resume:
         if target is not None:
             raise InputError("--resume goes on to the first run's target. Leave out --target.")
-        broken = broken_run(port)
-        if getattr(context.get_parameter_source("rig"), "name", "") == "DEFAULT":
-            rig = str(broken.notes.get("rig", broken.rig))
+        if broken := unfinished(journal_path(port)):
+            if getattr(context.get_parameter_source("rig"), "name", "") == "DEFAULT":
+                rig = str(broken.notes.get("rig", broken.rig))
+            camera = camera or broken.notes.get("camera")
+    eye, palette = None if port == "none" else rig_camera(rig, port, camera), None
+    if resume and not eye:
+        broken_run(port)
+    if eye or state is None:
+        from ...calibration.colours import load_palette
+
+        palette = load_palette(colours)
     view = JobView(yes, json)
-    job = Job(rig, port, view)
+    job = Job(rig, port, view, eye, palette)
 
     if state is not None:
         cube, scheme = read_cube(state, order), read_scheme(state, order)
     elif resume and not sources:
         view.report(job, lambda: job.resume(time=time))
         return
+    elif eye and not sources:
+        if corrections or report or record:
+            raise InputError("--set, --report and --record are for a scan by hand. Name its source, or leave them out.")
+        end = None if target is None else read_target(target, 3, order)
+        view.report(job, lambda: job.scan_and_run(end, time))
+        return
     else:
         from ..scanning import scan_sources, settled, sure_cube
 
-        scan = scan_sources(sources, mirror, corrections, report, record, meanwhile=lambda: warm_up(job.profile))
+        scan = scan_sources(sources, mirror, corrections, report, record, lambda: warm_up(job.profile), palette)
         scan = settled(scan)
         cube, scheme = sure_cube(scan, json), scan.scheme
         tell(f"To use this scan again: --state {''.join(colour[0].upper() for colour in scheme.paint(cube))}", "dim")

@@ -1,0 +1,92 @@
+"""A window in which the user points out the stickers that the rig's camera sees."""
+
+from contextlib import suppress
+
+import cv2
+import numpy as np
+
+from ..calibration.person import gave_up
+from ..cube import FACES
+from ..cube.geometry import CORNER_STICKERS, EDGE_STICKERS, FACE_WORDS
+from ..vision.fixed.view import PLACE_NAMES, mark
+
+TITLE = "cubebot: click the stickers"
+BANNER = 60  # pixels above the picture
+_HELP = "Space: hidden   N: next side   Backspace: undo   Enter: done   Q: quit"
+_ESCAPE, _ENTER, _BACKSPACE = 27, (10, 13), (8, 127)
+
+
+class Clicks:
+    """Asks for each sticker in turn, side by side."""
+
+    def __init__(self, first_side: str) -> None:
+        sides = sorted(FACES, key=lambda side: side != first_side)
+        self._names = [name for side in sides for name in PLACE_NAMES if name[0] == side]
+        self._at, self._earlier = 0, list[int]()
+        self.points: dict[str, tuple[float, float]] = {}
+
+    @property
+    def done(self) -> bool:
+        return self._at >= len(self._names)
+
+    @property
+    def prompt(self) -> str:
+        place = PLACE_NAMES.index(name := self._names[self._at])
+        piece = next((piece for piece in (*CORNER_STICKERS[3], *EDGE_STICKERS) if place in piece), ())
+        beside = " and ".join(FACE_WORDS[FACES[other // 9]] for other in sorted(piece) if other != place)
+        return f"Click {name}: {FACE_WORDS[name[0]]} side, {f'next to {beside}' if beside else 'the centre'}"
+
+    def click(self, x: float, y: float) -> None:
+        if not self.done:
+            self.points[self._names[self._at]] = x, y
+            self._go(self._at + 1)
+
+    def key(self, key: int) -> None:
+        letter = chr(key).lower()
+        if letter == "q" or key == _ESCAPE:
+            raise gave_up()
+        if key in _BACKSPACE and self._earlier:
+            self._at = self._earlier.pop()
+            self.points.pop(self._names[self._at], None)
+        elif key in _ENTER:
+            self._go(len(self._names))
+        elif letter in " n":
+            self._go(self._at + 1 if letter == " " else self._at // 9 * 9 + 9)
+
+    def drawn(self, picture: np.ndarray) -> np.ndarray:
+        canvas = cv2.copyMakeBorder(picture, BANNER, 0, 0, max(0, 640 - picture.shape[1]), cv2.BORDER_CONSTANT)
+        for name, (x, y) in self.points.items():
+            mark(canvas, name, (x, y + BANNER), 5)
+        for text, y, size, grey in ((self.prompt, 26, 0.7, 255), (_HELP, 50, 0.45, 190)):
+            cv2.putText(canvas, text, (10, y), cv2.FONT_HERSHEY_SIMPLEX, size, (grey,) * 3, 1, cv2.LINE_AA)
+        return canvas
+
+    def _go(self, at: int) -> None:
+        self._earlier.append(self._at)
+        self._at = at
+
+
+def ask_for_clicks(picture: np.ndarray, first_side: str) -> dict[str, tuple[float, float]]:
+    clicks, was_visible = Clicks(first_side), False
+
+    def on_mouse(event: int, x: int, y: int, *_: object) -> None:
+        if event == cv2.EVENT_LBUTTONDOWN and y >= BANNER and x < picture.shape[1]:
+            clicks.click(x, y - BANNER)
+
+    cv2.namedWindow(TITLE, cv2.WINDOW_AUTOSIZE | cv2.WINDOW_GUI_NORMAL)
+    cv2.setMouseCallback(TITLE, on_mouse)
+    try:
+        while not clicks.done:
+            cv2.imshow(TITLE, clicks.drawn(picture))
+            clicks.key(cv2.waitKey(30) & 0xFF)
+            visible = False
+            with suppress(cv2.error):
+                visible = cv2.getWindowProperty(TITLE, cv2.WND_PROP_VISIBLE) > 0  # some toolkits always say -1
+            if was_visible and not visible:
+                raise gave_up()
+            was_visible = visible
+    finally:
+        with suppress(cv2.error):
+            cv2.destroyWindow(TITLE)
+        cv2.waitKey(1)  # macOS closes it only when events are next handled
+    return clicks.points

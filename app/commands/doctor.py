@@ -1,0 +1,36 @@
+"""`cubebot doctor`."""
+
+from typing import Annotated
+
+import typer
+
+from ...support import DeviceError
+from ..options import Json, Port
+from ..terminal import print_json
+
+
+def doctor(
+    port: Port = "auto",
+    camera: Annotated[
+        str | None, typer.Option(metavar="SOURCE", help="Check this camera or stream, or none. By default, 0 to 3.")
+    ] = None,
+    rig: Annotated[str | None, typer.Option(help="Also check that this profile suits the board.")] = None,
+    json: Json = False,
+) -> None:
+    """Check the install, tables, cameras, ports, firmware and profiles, and say how to fix each. Moves nothing."""
+    from rich.console import Console
+    from rich.text import Text
+
+    from ..doctor import examine
+
+    findings, results = [], Console(highlight=False, soft_wrap=True)
+    for finding in examine(port, camera, rig):
+        findings.append(finding)
+        if not json:
+            style = {"ok": "green", "note": "yellow", "FAIL": "bold red"}[finding.status]
+            results.print(Text.assemble((f"{finding.status:<6}", style), f"{finding.part:<10}{finding.text}"))
+    failures = sum(finding.status == "FAIL" for finding in findings)
+    if json:
+        print_json({"ok": not failures, "findings": [finding._asdict() for finding in findings]})
+    if failures:
+        raise DeviceError(f"{failures} check{'s' * (failures > 1)} failed. Each says what to do.")

@@ -1,0 +1,232 @@
+"""The checks of `cubebot doctor`. A board is greeted and nothing more, so no pin is ever driven.
+
+Each check imports what it needs, because the import may be just what is broken.
+"""
+
+import platform
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from importlib import import_module, metadata
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from ..support import CubebotError, cache_folder, config_folder
+
+_LIBRARIES = "numpy scipy numba cv2 PIL serial pydantic tomlkit filelock starlette uvicorn"
+_CAMERAS = "0123"
+_REINSTALL = "Install cubebot again, in a new virtual environment."
+
+
+class Finding(NamedTuple):
+    part: str
+    status: Literal["ok", "note", "FAIL"]  # a note is of something that is missing, and may not be wanted
+    text: str  # unless it is ok, this ends with the fix
+
+
+def examine(port: str, camera: str | None, rig: str | None) -> Iterator[Finding]:
+    checks: dict[str, Callable[[], Iterator[Finding]]] = {
+        "install": _install,
+        "folders": _folders,
+        "tables": _tables,
+        "window": _window,
+        "camera": lambda: _cameras(camera),
+        "port": lambda: _ports(port, rig),
+        "flash": _flashing,
+        "profile": lambda: _rigs(rig),
+        "colours": _palettes,
+        "run": _journal,
+    }
+    for part, check in checks.items():
+        try:
+            yield from check()
+        except ImportError as error:
+            yield Finding(
+                part, "FAIL", f"Not checked: {error.name or 'a library'} does not load. Fix the install first."
+            )
+        except CubebotError as error:
+            yield Finding(part, "FAIL", str(error))
+        except OSError as error:
+            yield Finding(part, "FAIL", f"{error}. Check that the path exists, and that you may use it.")
+
+
+def _tried(part: str, check: Callable[[], str]) -> Finding:
+    try:
+        return Finding(part, "ok", check())
+    except CubebotError as error:
+        return Finding(part, "FAIL", str(error))
+
+
+def _one_is_enough(findings: list[Finding]) -> list[Finding]:
+    """Beside a device that works, the others may be none of ours."""
+    works = any(finding.status == "ok" for finding in findings)
+    return [each._replace(status="note") if works and each.status == "FAIL" else each for each in findings]
+
+
+def _install() -> Iterator[Finding]:
+    problems = []
+    for library in _LIBRARIES.split():
+        try:
+            import_module(library)
+        except Exception as error:  # a broken binary raises all sorts
+            system = library == "cv2" and "lib" in str(error)
+            fix = "On Debian or Ubuntu: sudo apt install libgl1 libglib2.0-0" if system else _REINSTALL
+            problems.append(f"{library} does not load: {error}. {fix}")
+    installed = {str(each.name).lower().replace("_", "-") for each in metadata.distributions()}
+    opencvs = sorted(name for name in installed if name.startswith("opencv-"))
+    for clash, wanted in ((opencvs, "opencv-python"), (sorted(installed & {"serial", "pyserial"}), "pyserial")):
+        if len(clash) > 1:
+            problems.append(
+                f"{' and '.join(clash)} overwrite each other. Run `pip uninstall {' '.join(clash)}`, "
+                f"then `pip install {wanted}`."
+            )
+    yield from (Finding("install", "FAIL", problem) for problem in problems)
+    if not problems:
+        versions = f"cubebot {metadata.version('cubebot')}, Python {platform.python_version()}"
+        yield Finding("install", "ok", f"{versions}, {platform.system()} {platform.machine()}")
+
+
+def _folders() -> Iterator[Finding]:
+    for folder, variable in ((cache_folder(), "CUBEBOT_CACHE"), (config_folder(), "CUBEBOT_CONFIG")):
+        try:
+            tempfile.TemporaryFile(
+                dir=next(each for each in (folder, *folder.absolute().parents) if each.exists())
+            ).close()
+        except OSError as error:
+            yield Finding("folders", "FAIL", f"Cannot write in {folder}: {error.strerror}. Set {variable} to another.")
+        else:
+            yield Finding("folders", "ok", str(folder))
+
+
+def _tables() -> Iterator[Finding]:
+    from ..solver import inventory
+
+    entries = inventory.survey()
+    damaged = [entry.name for entry in entries if entry.status not in ("ready", "not built")]
+    missing = [entry.name for entry in entries if entry.status == "not built"]
+    if damaged:
+        fix = "Run `cubebot tables clear`, then `cubebot tables build`."
+        yield Finding("tables", "FAIL", f"Damaged or outdated: {', '.join(damaged)}. {fix}")
+    elif missing:
+        fix = "The first solve builds them, or run `cubebot tables build`."
+        yield Finding("tables", "note", f"Not built yet: {', '.join(missing)}. {fix}")
+    else:
+        yield Finding("tables", "ok", f"{len(entries)} are whole, {sum(entry.bytes for entry in entries) / 1e6:.0f} MB")
+
+
+def _window() -> Iterator[Finding]:
+    from .window import why_no_window
+
+    if reason := why_no_window():
+        yield Finding("window", "note", f"{reason}. Scans show in the terminal; for a picture, run `cubebot ui`.")
+    else:
+        yield Finding("window", "ok", "A preview window opens")
+
+
+def _cameras(source: str | None) -> Iterator[Finding]:
+    from ..vision.live import FrameSource
+
+    def look(source: str) -> Finding:
+        with FrameSource(source) as frames:
+            for picture, _ in islice(frames, 5):  # the first are often black
+                if picture.max() > 30:
+                    return Finding("camera", "ok", "{} gives {}x{}".format(frames.name, *picture.shape[1::-1]))
+        return Finding("camera", "FAIL", f"{frames.name} gives black pictures. Uncover its lens, and light the cube.")
+
+    if source:
+        if source != "none":
+            yield look(source)
+        return
+    found, problems = [], []
+    for number in _CAMERAS:
+        try:
+            found.append(look(number))
+        except CubebotError as error:
+            problems.append(str(error))
+    yield from _one_is_enough(found)
+    if not found:  # one camera often has several numbers, of which only the first gives video
+        yield Finding("camera", "FAIL" if "permission" in problems[0] else "note", problems[0])
+
+
+def _ports(port: str, rig: str | None) -> Iterator[Finding]:
+    from ..calibration import load_profile
+    from ..robot import CannotConnect, preset
+    from ..robot.link import Link, check_version
+    from ..robot.ports import candidates, connect, open_port
+    from .true_rig import true_rig
+
+    try:
+        profile = load_profile(rig) if rig else None
+    except CubebotError:
+        profile = None  # the check of the profiles reports it
+
+    def greet(device: str) -> str:
+        if port == "auto":  # only listen: to another device, any byte could be an order to move
+            with closing(open_port(device)) as opened:
+                greeting = Link(opened).listen()
+            if not greeting:
+                raise CannotConnect(
+                    f"No cubebot firmware greets on {device}. If that is the robot, run: cubebot flash --port {device}"
+                )
+            check_version(greeting, device)
+        else:
+            believed = profile or preset("six-motor")
+            link, greeting = connect(device, believed, true_rig(device, believed))
+            link.port.close()
+        if profile and profile.wiring.board != greeting.board:
+            raise CannotConnect(
+                f"{device} has the board {greeting.board}, but {rig} is wired for {profile.wiring.board}. "
+                f"Use the other board, or run: cubebot calibrate rig --rig {profile.rig}"
+            )
+        return f"{device}: {greeting.board.title()} with firmware version {greeting.version}, which is current"
+
+    devices = [each.device for each in candidates()] if port == "auto" else [port] * (port != "none")
+    yield from _one_is_enough([_tried("port", partial(greet, device)) for device in devices])
+    if port == "auto" and not devices:
+        yield Finding(
+            "port", "note", "No Arduino is plugged in. Check its USB cable (some only charge), or give --port."
+        )
+
+
+def _flashing() -> Iterator[Finding]:
+    from ..firmware.toolchain import can_flash
+
+    if can_flash():
+        yield Finding("flash", "ok", "The tools to build and flash the firmware are there")
+    else:
+        yield Finding("flash", "note", "No tools to flash the firmware. Install arduino-cli, or use the Arduino IDE.")
+
+
+def _rigs(rig: str | None) -> Iterator[Finding]:
+    from ..calibration import is_preset, rig_names
+    from ..calibration.profiles import load_rig
+
+    def describe(name: str) -> str:
+        profile, view = load_rig(name)
+        camera = f"a camera on {len(view.stickers)} stickers" if view else "no camera"
+        return f"{name}: {profile.rig} on {profile.wiring.board}, {'' if profile.seconds else 'not '}timed, {camera}"
+
+    names = [name for name in dict.fromkeys([*rig_names(), rig or ""]) if name and not is_preset(name)]
+    yield from (_tried("profile", partial(describe, name)) for name in names)
+    if not names:
+        yield Finding(
+            "profile", "note", "No rig has been calibrated. When yours is wired, run `cubebot calibrate rig`."
+        )
+
+
+def _palettes() -> Iterator[Finding]:
+    from ..calibration.colours import load_palette, palette_names
+
+    def describe(name: str) -> str:
+        palette = load_palette(name)
+        return f"{name}: {' '.join(palette.scheme.colours)}{', mirrored' * palette.mirrored}" if palette else name
+
+    yield from (_tried("colours", partial(describe, name)) for name in palette_names())
+
+
+def _journal() -> Iterator[Finding]:
+    from ..robot.journal import journal_path, unfinished
+
+    if broken := unfinished(journal_path("auto")):
+        yield Finding("run", "note", f"A run broke off. {broken.report} To finish it: cubebot run --resume")

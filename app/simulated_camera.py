@@ -1,0 +1,67 @@
+"""`--camera sim`: the rendered camera, bolted to the simulated rig."""
+
+import cv2
+import numpy as np
+
+from ..cube import FACES
+from ..robot.simulator import Bench
+from ..support import DeviceError
+from ..vision.face import Face
+from ..vision.fixed import FixedView
+from ..vision.fixed.locating import of_known_cube
+from ..vision.rendered import Pose, RenderedCamera
+from .rig_camera import SIMULATED
+
+_PART = (70, 65, 60)  # the grey of a finger or a cover
+_SIDE_OF_EDGE = {"U": 1, "L": 3, "R": 5, "D": 7}  # the front sticker that each gripper's finger can reach
+
+
+class SimulatedCamera:
+    """It draws what the mechanism holds, and knows nothing of any plan. The seed picks the cube's make and the lamp."""
+
+    def __init__(self, bench: Bench, seed: int = 0, pose: Pose | None = None) -> None:
+        self._bench, self._rng, rig = bench, np.random.default_rng(seed), bench.profile.rig
+        centres = "shafts" if rig == "six-motor" else "off" if rig == "five-motor" else "caps"
+        self._camera = RenderedCamera(seed, centres=centres)
+        self._side = bench.profile.mechanics.camera
+        # With a motor before each face, the only clear view is from a corner.
+        lean = {"pitch": 30, "yaw": -40, "fill": 0.42} if rig == "six-motor" else {"pitch": 6, "yaw": 4, "fill": 0.55}
+        self._pose = pose or Pose.facing(self._side, spin=3, **lean)
+
+    def grab(self) -> np.ndarray:
+        mechanism = self._bench.mechanism
+        picture = self._picture(mechanism.stickers, mechanism.askew)
+        face = Face(3, self._camera.outline(self._pose, self._side))
+        pitch = np.linalg.norm(face.centres[1] - face.centres[0])
+        for place in self._covered():
+            cv2.circle(picture, face.centres[place].round().astype(int).tolist(), round(0.45 * pitch), _PART, -1)
+        return picture
+
+    def view(self) -> FixedView:
+        """For a profile that has no calibration of this camera: learnt from cubes that are painted at random."""
+        paints = ["".join(self._rng.choice(list(FACES), 54)) for _ in range(18)]
+        held = np.arange(54 * len(paints)).reshape(-1, 54).tolist()
+        if view := of_known_cube(SIMULATED, [self._picture(paint, {}) for paint in paints], held, "".join(paints)):
+            return view
+        raise DeviceError("The simulated lamp dazzles the camera. Try another seed, as in --port 'sim://?seed=1'")
+
+    def _picture(self, stickers: str, askew: dict[str, float]) -> np.ndarray:
+        light = self._camera.light.drifted(self._rng, 0.5)
+        return self._camera.picture(stickers, self._pose, light=light, turned=askew)
+
+    def _covered(self) -> list[int]:
+        """The stickers of the camera's side that a part of the rig is in front of."""
+        servos = self._bench.profile.wiring.servos
+
+        def at(name: str, position: str) -> bool:
+            return abs(self._bench.mechanism.position(name) - servos[name].positions[position]) < 100
+
+        match self._bench.profile.rig:
+            case "flipper":
+                return [] if at("cover", "open") else list(range(9))
+            case "two-gripper":
+                return [] if at("wrist_D", "home") else [_SIDE_OF_EDGE["D"]]
+            case "four-gripper":
+                reaching = [side for side in _SIDE_OF_EDGE if not at(f"grip_{side}", "open")]
+                return [_SIDE_OF_EDGE[side] for side in reaching if at(f"wrist_{side}", "home")]
+        return []

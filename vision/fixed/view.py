@@ -1,0 +1,105 @@
+"""Where the stickers lie in a fixed camera's picture.
+
+A place is where a sticker can be on the rig's sides. Places are numbered and named as the stickers of a state are.
+"""
+
+from collections.abc import Collection
+from typing import Self
+
+import cv2
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from ...cube.geometry import CORNER_STICKERS, EDGE_STICKERS, sticker_name
+from ...support import DeviceError
+
+PLACE_NAMES = tuple(sticker_name(place, 3) for place in range(54))
+FLOOR = 25.0  # added before a logarithm: dark channels are mostly noise
+ROUGH = 0.2  # from here on, a patch has a seam or an edge across it
+_PATCH = 15  # pixels across a spot, once scaled
+_DISC = np.hypot(*np.indices((_PATCH, _PATCH)) - _PATCH // 2) <= _PATCH / 2
+
+
+class _Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Spot(_Settings):
+    """A disc that lies well within one sticker, in pixels."""
+
+    x: float = Field(ge=0)
+    y: float = Field(ge=0)
+    radius: float = Field(ge=1, le=500)
+    brightness: float = Field(default=1, ge=0.1, le=10)  # of the light there, against the other spots'
+
+    def patch(self, picture: np.ndarray) -> np.ndarray:
+        side = round(2 * self.radius) + 1
+        cut = cv2.getRectSubPix(picture, (side, side), (self.x, self.y)).astype(np.float32)
+        return cv2.resize(cut, (_PATCH, _PATCH), interpolation=cv2.INTER_AREA if side > _PATCH else cv2.INTER_LINEAR)
+
+    def colour(self, picture: np.ndarray) -> np.ndarray:
+        """As RGB."""
+        return np.median(self.patch(picture)[_DISC], 0)[::-1] / self.brightness
+
+    def roughness(self, picture: np.ndarray) -> float:
+        """The contrast of the sharpest line across the spot. Shade and glare change slowly, and count for little."""
+        logs = cv2.GaussianBlur(np.log(self.patch(picture) + 2 * FLOOR), (0, 0), 1)
+        across, down = (cv2.Sobel(logs, -1, *axis, scale=0.5) for axis in ((1, 0), (0, 1)))
+        return float(np.percentile(np.sqrt((across**2 + down**2).mean(2))[_DISC], 90))
+
+
+class FixedView(_Settings):
+    source: str = Field(min_length=1, max_length=2000, coerce_numbers_to_str=True)
+    frame: tuple[int, int]  # width and height
+    delay: float = Field(default=0.3, ge=0, le=10)  # seconds from the end of a move until the picture shows it
+    stickers: dict[str, Spot]  # by the name of the place
+
+    @model_validator(mode="after")
+    def _usable(self) -> Self:
+        for name, spot in self.stickers.items():
+            if name not in PLACE_NAMES:
+                raise ValueError(f"stickers.{name} is no sticker: they go from U1 to B9")
+            if spot.x >= self.frame[0] or spot.y >= self.frame[1]:
+                raise ValueError(f"stickers.{name} lies outside the frame")
+        if not shows_enough(self.stickers):
+            raise ValueError("stickers must include one of a corner and one of an edge")
+        return self
+
+    @property
+    def places(self) -> list[int]:
+        return [PLACE_NAMES.index(name) for name in self.stickers]
+
+    def fitted(self, picture: np.ndarray) -> np.ndarray:
+        """The picture at the size that was calibrated."""
+        (width, height), (our_width, our_height) = picture.shape[1::-1], self.frame
+        if abs(width * our_height / (height * our_width) - 1) > 0.01:
+            raise DeviceError(
+                f"The camera gives {width}x{height} pictures, but was calibrated at {our_width}x{our_height}. "
+                "Check that it is the rig's camera, or run `cubebot calibrate camera` again."
+            )
+        return picture if width == our_width else cv2.resize(picture, self.frame, interpolation=cv2.INTER_AREA)
+
+    def crossed(self, picture: np.ndarray) -> list[str]:
+        """The places where a seam runs through what should be one sticker. A centre may have a logo."""
+        return [name for name, spot in self.stickers.items() if name[1] != "5" and spot.roughness(picture) > ROUGH]
+
+    def drawn(self, picture: np.ndarray) -> np.ndarray:
+        picture = picture.copy()
+        for name, spot in self.stickers.items():
+            mark(picture, name, (spot.x, spot.y), spot.radius)
+        return picture
+
+
+def shows_enough(names: Collection[str]) -> bool:
+    """Turns can then bring every sticker into view."""
+    kinds = (CORNER_STICKERS[3], EDGE_STICKERS)
+    return all(any(PLACE_NAMES[place] in names for piece in pieces for place in piece) for pieces in kinds)
+
+
+def mark(picture: np.ndarray, name: str, point: tuple[float, float], radius: float) -> None:
+    x, y = round(point[0]), round(point[1])
+    for ink, width in (((0, 0, 0), 3), ((255, 255, 255), 1)):
+        cv2.circle(picture, (x, y), round(radius), ink, width, cv2.LINE_AA)
+        cv2.putText(
+            picture, name, (x - 9, y - round(radius) - 4), cv2.FONT_HERSHEY_SIMPLEX, 0.45, ink, width, cv2.LINE_AA
+        )
