@@ -189,7 +189,7 @@ class Wiring(Settings):
         times = [round(1000 * action.min_seconds)]
         for name, turns in action.turns.items():
             stepper = self.steppers[name]
-            if not abs(stepper.steps(90 * turns)) <= MAX_STEPS:
+            if not abs(turns) * stepper.steps(90) <= MAX_STEPS:
                 raise InputError(f"The action {action} is past the limit of {MAX_STEPS:,} steps. Split it.")
             times.append(sum(leg.ms for leg in stepper.legs(turns, action.overshoot)))
         for name, position in action.positions.items():

@@ -5,6 +5,7 @@
 #include <avr/sleep.h>
 #include <avr/wdt.h>
 #include <util/atomic.h>
+#include <util/delay.h>
 
 #if defined(__AVR_ATmega2560__)
 const char hardware::NAME[] PROGMEM = "mega";
@@ -42,13 +43,30 @@ struct FastPin {
 struct Axis {
   FastPin step, direction;
   uint16_t parts, carried;
-  bool due;
+
+  // Whether a step is due.
+  inline __attribute__((always_inline)) bool tick() {
+    uint16_t sum = carried + parts;
+    if (sum < MAX_PARTS_PER_SLICE) {
+      carried = sum;
+      return false;
+    }
+    carried = sum - MAX_PARTS_PER_SLICE;
+    return true;
+  }
 };
+
+// A loop, written out: a tick has 800 cycles, and a real loop over six steppers would leave too few for the rest.
+#define FOR_STEPPER(number, work) { const uint8_t i = number; work; }
+#define EACH_STEPPER(work) \
+  FOR_STEPPER(0, work) FOR_STEPPER(1, work) FOR_STEPPER(2, work) FOR_STEPPER(3, work) FOR_STEPPER(4, work) \
+  FOR_STEPPER(5, work)
 
 Axis axes[STEPPERS];
 Slice slices[SLICES];
 volatile uint8_t pushed, played;
 uint8_t ticksLeft;
+uint8_t due, directions;  // a bit for each stepper
 
 FastPin servoPins[SERVOS];
 volatile uint16_t pulses[SERVOS];
@@ -67,32 +85,26 @@ __attribute__((naked, used, section(".init3"))) void stopWatchdog() {
 // Steps go out one tick after they are worked out. So the work between the two edges of STEP gives the pulse its
 // width, and DIR changes most of a tick before the step that needs it.
 ISR(TIMER2_COMPA_vect) {
-  for (Axis &axis : axes) {
-    if (axis.due) axis.step.raise();
-  }
+  uint8_t stepping = due, next = 0;
+  EACH_STEPPER(if (stepping & 1 << i) axes[i].step.raise());
   const Slice *fresh = nullptr;
-  if (!ticksLeft) {
-    if (played == pushed) {
-      TIMSK2 = 0;
-    } else {
+  if (!ticksLeft && played == pushed) {
+    TIMSK2 = 0;
+    _delay_us(3);  // there is no work to give the last pulse its width
+  } else {
+    if (!ticksLeft) {
       fresh = &slices[played++ % SLICES];
       ticksLeft = TICKS_PER_SLICE;
+      EACH_STEPPER(axes[i].parts = fresh->parts[i]);
     }
-    for (uint8_t i = 0; i < STEPPERS; i++) axes[i].parts = fresh ? fresh->parts[i] : 0;
+    ticksLeft--;
+    EACH_STEPPER(if (axes[i].tick()) next |= 1 << i);
   }
-  if (ticksLeft) ticksLeft--;
-  for (Axis &axis : axes) {
-    axis.carried += axis.parts;
-    axis.due = axis.carried >= MAX_PARTS_PER_SLICE;
-    if (axis.due) axis.carried -= MAX_PARTS_PER_SLICE;
-  }
-  for (Axis &axis : axes) axis.step.lower();
-  if (fresh) {
-    uint8_t directions = fresh->directions;
-    for (Axis &axis : axes) {
-      directions & 1 ? axis.direction.raise() : axis.direction.lower();
-      directions >>= 1;
-    }
+  due = next;
+  EACH_STEPPER(if (stepping & 1 << i) axes[i].step.lower());
+  if (fresh && fresh->directions != directions) {
+    directions = fresh->directions;
+    for (uint8_t i = 0; i < STEPPERS; i++) directions >> i & 1 ? axes[i].direction.raise() : axes[i].direction.lower();
   }
 }
 
@@ -154,6 +166,7 @@ bool hardware::isLow(uint8_t pin) { return !digitalRead(pin); }
 void hardware::attachStepper(uint8_t stepper, uint8_t stepPin, uint8_t directionPin) {
   axes[stepper].step.attach(stepPin);
   axes[stepper].direction.attach(directionPin);
+  directions &= ~(1 << stepper);
 }
 
 void hardware::attachServo(uint8_t servo, uint8_t pin) {
@@ -188,10 +201,7 @@ void hardware::dropSlices() {
   ATOMIC_BLOCK(ATOMIC_RESTORESTATE) {
     TIMSK2 = 0;
     played = pushed;
-    ticksLeft = 0;
-    for (Axis &axis : axes) {
-      axis.due = false;
-      axis.carried = MAX_PARTS_PER_SLICE / 2;  // a step comes when half of it has been asked for
-    }
+    ticksLeft = due = 0;
+    for (Axis &axis : axes) axis.carried = MAX_PARTS_PER_SLICE / 2;  // a step comes when half of it is asked for
   }
 }

@@ -6,6 +6,7 @@
 namespace {
 
 const uint16_t SERVO_START_MS = 700;  // a servo's first pulse makes it jump from wherever it is
+const uint8_t SLICES_PER_CALL = 3;    // so that a stop is heard however busy the steppers are
 
 uint32_t wholeMs(float ms) { return ms < 1 ? 1 : uint32_t(ms + 0.5f); }
 
@@ -197,7 +198,7 @@ void motors::begin(const Move &move) {
 }
 
 bool motors::advance(uint32_t ms) {
-  while (hardware::hasRoomForSlice() && anyStepperMoving()) pushNextSlice();
+  for (uint8_t i = 0; i < SLICES_PER_CALL && hardware::hasRoomForSlice() && anyStepperMoving(); i++) pushNextSlice();
   bool arrived = !anyStepperMoving() && !hardware::isStepping();
   for (uint8_t i = 0; i < SERVOS; i++) {
     if (!servos[i].legMs) continue;

@@ -1,0 +1,148 @@
+"""Soaks of the firmware and its link. None depends on this computer's speed.
+
+python benchmarks/link.py [emulated] [noise] [resume] [size]
+"""
+
+import contextlib
+import io
+import json
+import os
+import re
+import sys
+import tempfile
+from pathlib import Path
+from random import Random
+
+from cubebot.app import main as command
+from cubebot.cube import State
+from cubebot.firmware.toolchain import compile_sketch
+from cubebot.robot import Profile, Robot, RobotFault, preset, translate
+from cubebot.robot.journal import journal_path, unfinished
+from cubebot.robot.rigs import RIGS
+from cubebot.robot.simulator import Bench
+from cubebot.solver import solve
+
+NOISE = "corrupt=0.01&drop=0.01"
+UNO_PINS = [(2, 5), (3, 6), (4, 7), (12, 13), ("A0", "A1"), ("A2", "A3")]
+UNO_RAM = range(0x100, 0x900)
+
+
+def tuned(board):
+    """The six-motor rig at 75 ms a quarter turn: on a RAMPS, or on a CNC Shield with two more drivers."""
+    wiring = preset("six-motor").wiring.model_dump() | {"board": board}
+    for stepper, (step, direction) in zip(wiring["steppers"].values(), UNO_PINS, strict=True):
+        stepper.update(speed=1636, acceleration=81818)
+        if board == "uno":
+            stepper.update(step=step, direction=direction, enable=8)
+    return Profile.model_validate({"rig": "six-motor", "wiring": wiring})
+
+
+def plan_for(state, profile):
+    return translate(solve(state).moves, profile, state)
+
+
+def cube(seed):
+    return State.random(Random(seed))
+
+
+def run(port, profile, state):
+    """Whether the mechanism's cube ends solved, and the time taken over the time predicted."""
+    plan = plan_for(state, profile)
+    with Robot(port, profile, bench=Bench(profile, state)) as robot:
+        try:
+            seconds = robot.run(plan, lambda question: None)
+        except RobotFault as fault:
+            print(f"  {port} {state}: {fault}")
+            return False, 1.0
+        return robot.state.is_solved, seconds / plan.seconds
+
+
+def emulated():
+    cases = [(f"six-motor on the {board}", tuned(board), 20) for board in ("uno", "mega")]
+    cases += [(rig, preset(rig), 1) for rig in RIGS if rig != "six-motor"]
+    for name, profile, count in cases:
+        solved, ratios = zip(*(run("emulator://", profile, cube(seed)) for seed in range(count)), strict=True)
+        error = max(abs(ratio - 1) for ratio in ratios)
+        print(
+            f"{name}: {sum(solved)} of {count} solved by the pins (target: all); time off by {error:.1%} at most (5%)"
+        )
+
+
+def noise():
+    others = [preset(rig) for rig in RIGS if rig != "six-motor"]
+    cases = {"sim": [tuned("mega")] * 900 + others * 25, "emulator": [tuned("uno"), tuned("mega")] * 5}
+    for scheme, profiles in cases.items():
+        runs = [run(f"{scheme}://?{NOISE}&seed={seed}", each, cube(seed)) for seed, each in enumerate(profiles)]
+        solved, ratios = zip(*runs, strict=True)
+        print(
+            f"{scheme}:// with {NOISE}: {sum(solved)} of {len(runs)} solved (target: all), "
+            f"in {sum(ratios) / len(ratios):.2f} of the predicted time"
+        )
+
+
+def resume():
+    cases = [("sim", tuned("mega")), ("emulator", tuned("uno"))]
+    cases += [("sim", preset(rig)) for rig in RIGS if rig != "six-motor"]
+    for scheme, profile in cases:
+        plan, rng = plan_for(cube(0), profile), Random(0)
+        results = [
+            break_and_resume(f"{scheme}://?{mishap}={number}&after={rng.uniform(0, 0.8) * seconds:.3f}", plan, number)
+            for mishap in ("reset", "unplug")
+            for number, seconds in enumerate(plan.times, 1)
+        ]
+        true, solved, candidates = zip(*results, strict=True)
+        print(
+            f"{profile.rig} on {scheme}://, a reset and an unplug in each of {len(plan.actions)} actions: "
+            f"{sum(true)} of {len(results)} reports true, {sum(solved)} resumed to solved (target: all); "
+            f"{sum(candidates) / len(results):.1f} cubes to pick from, {max(candidates)} at most"
+        )
+
+
+def break_and_resume(port, plan, number):
+    bench = Bench(plan.profile, plan.state)
+    with contextlib.suppress(RobotFault), Robot(port, plan.profile, bench=bench) as robot:
+        robot.run(plan, lambda question: None)
+    broken, left = unfinished(journal_path(port)), bench.take_out()
+    if not (broken and broken.done < number <= broken.begun and left in broken.candidates):
+        print(f"  {port}: a false report")
+        return False, False, 0
+    if plan.profile.rig == "six-motor":
+        solved = resume_at_a_terminal(left, broken.candidates.index(left) + 1)
+    else:  # the same steps, without the seconds that a servo rig's planning would take each time
+        with Robot("sim://", plan.profile, bench=bench) as robot:
+            robot.run(plan_for(left, plan.profile), lambda question: None)
+            solved = robot.state.is_solved
+    return True, solved, len(broken.candidates)
+
+
+class Typed(io.StringIO):
+    def isatty(self):
+        return True
+
+
+def resume_at_a_terminal(left, pick):
+    usual, sys.stdin = sys.stdin, Typed(f"{pick}\n")
+    with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.redirect_stderr(io.StringIO()):
+        command(["run", "--resume", "--port", f"sim://?state={left}", "--json"])
+    sys.stdin = usual
+    return json.loads(out.getvalue())["solved"] is True
+
+
+def size():
+    with tempfile.TemporaryDirectory() as folder:
+        said = compile_sketch("uno", Path(folder))[1]
+    flash, variables = (int(re.search(rf"{words} (\d+) bytes", said)[1]) for words in ("Sketch uses", "variables use"))
+    with Robot(f"emulator://?{NOISE}", profile := tuned("uno")) as robot:
+        robot.run(plan_for(cube(0), profile), lambda question: None)
+        stack = UNO_RAM[-1] - robot.driver.link.port.board.lowest_stack
+    free = 1 - (variables + stack) / len(UNO_RAM)
+    print(f"Uno: {flash} bytes of flash, {variables} of variables, {stack} of stack: {free:.0%} of RAM free (25%)")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (emulated, noise, resume, size)}
+    sys.stdout.reconfigure(line_buffering=True)
+    with tempfile.TemporaryDirectory() as config:
+        os.environ["CUBEBOT_CONFIG"] = config  # keeps these journals away from the user's
+        for name in sys.argv[1:] or parts:
+            parts[name]()

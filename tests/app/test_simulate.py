@@ -1,0 +1,61 @@
+import json
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+from cubebot.cube import State
+from cubebot.firmware.emulator import EMULATOR_PACKAGES, can_emulate
+from cubebot.robot import Action, Robot, RobotFault, preset, translate
+
+CUBE = State.from_scramble("D")
+
+
+@contextmanager
+def simulator(*options):
+    """The running command's address, and a function that waits for its exit status and its verdict."""
+    start = "import sys; from cubebot.app import main; sys.exit(main())"
+    command = [sys.executable, "-c", start, "simulate", "--state", str(CUBE), "--json", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        try:
+            address = json.loads(process.stdout.readline())["address"]
+            yield address, lambda: (process.wait(60), json.loads(process.stdout.read()))
+        finally:
+            process.kill()
+
+
+@pytest.mark.parametrize(
+    ("rig", "options"), [("flipper", ["--faults", "drop=0.01"]), ("six-motor", ["--emulator", "--socket"])]
+)
+def test_a_client_solves_its_cube(need, rig, options):
+    need("--emulator" not in options or can_emulate(), EMULATOR_PACKAGES)
+    with simulator("--rig", rig, *options) as (address, verdict):
+        with Robot(address, preset(rig)) as robot:
+            robot.run(translate("D'", robot.profile), str)
+            assert robot.state is None
+        assert verdict() == (0, {"final_state": str(State.solved()), "solved": True, "fault": None})
+
+
+def test_a_turn_is_finished_after_the_client_has_gone():
+    with simulator() as (address, verdict):
+        robot = Robot(address, preset("six-motor"))
+        for command in "power 1", "move A6400":  # two whole turns of U
+            robot.driver.link.command(command)
+        robot.driver.link.port.close()
+        assert verdict() == (4, {"final_state": str(CUBE), "solved": False, "fault": None})
+
+
+def test_a_mechanical_fault_ends_it():
+    with simulator("--socket") as (address, verdict):
+        with Robot(address, preset("six-motor")) as robot, pytest.raises(RobotFault, match="broke"):
+            robot.driver.perform([Action("half of R", {"R": 0.5}), Action("U", {"U": 1})])
+        status, result = verdict()
+    assert (status, result["final_state"], result["solved"]) == (4, None, False)
+    assert "jammed" in result["fault"]
+
+
+def test_bad_input_is_refused_before_it_listens(cubebot):
+    for options in ["--state", "UUU"], ["--state", State.solved(2)], ["--state", CUBE, "--faults", "dorp=1"]:
+        result = cubebot("simulate", *options)
+        assert (result.code, result.out) == (2, "")

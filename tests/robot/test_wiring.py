@@ -1,0 +1,71 @@
+import pytest
+from pydantic import ValidationError
+
+from cubebot.robot import Action
+from cubebot.robot.wiring import Servo, Stepper, Wiring
+from cubebot.support import InputError
+
+X = {"step": 2, "direction": 5, "enable": 8}
+Y = {"step": 3, "direction": 6, "enable": 8}
+ARM = {"pin": 9, "positions": {"in": 600, "out": 1500}, "limits": (550, 2000), "speed": 2500, "overshoot": 100}
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        (
+            {"steppers": {"X": X, "Y": Y | {"step": 5}}},
+            "steppers.Y.step: pin 5 is already used by steppers.X.direction",
+        ),
+        ({"steppers": {"X": X | {"step": "a0"}}, "stop_pin": 14}, "stop_pin: pin 14 is already used"),
+        ({"steppers": {"X": X}, "servos": {"arm": ARM | {"pin": 8}}}, "already used by steppers.X.enable"),
+        ({"steppers": {"X": X | {"step": 54}}}, "steppers.X.step: the Uno has no free pin 54"),
+        ({"stop_pin": 1}, "no free pin 1"),
+        ({"stop_pin": "A6"}, "no free pin A6"),
+        ({"stop_pin": ""}, "no free pin"),
+        ({"steppers": {"X": X | {"sped": 1}}}, "sped"),
+        ({"steppers": {"X": X | {"speed": 3000}}}, "speed is at most 2250 with 16 microsteps"),
+        ({"servos": {"arm": ARM | {"limits": (700, 2000)}}}, "positions.in is 600"),
+        ({"steppers": {"X": X}, "conflicts": [("X", "Z")]}, "must name two of X"),
+        ({"steppers": {"X": X}, "servos": {"X": ARM}}, "a stepper and of a servo"),
+    ],
+)
+def test_bad_wiring_is_refused_by_its_key(changes, words):
+    with pytest.raises(ValidationError, match=words):
+        Wiring.model_validate({"board": "uno"} | changes)
+
+
+def test_analog_pins_are_numbered_by_the_board():
+    assert [Wiring(board=board).pin_number("A1") for board in ("uno", "mega")] == [15, 55]
+
+
+@pytest.fixture
+def wiring():
+    steppers = {"X": Stepper(**X, speed=1636, acceleration=81818), "Y": Stepper(**Y)}
+    return Wiring(board="uno", steppers=steppers, servos={"arm": Servo(**ARM)}, conflicts=[("X", "Y")])
+
+
+def test_times(wiring):
+    assert [wiring.seconds(Action("", {"X": turns})) for turns in (1, -2)] == [0.075, 0.13]
+    assert wiring.seconds(Action("", {"Y": 0.1})) == 0.1  # too short to reach its speed: 2 * sqrt(9 / 3600)
+    assert wiring.seconds(Action("", {"X": 1}, min_seconds=0.2)) == 0.2
+    assert wiring.seconds(Action("", positions={"arm": "in"}, overshoot=False), {"arm": "out"}) == 0.41
+    assert wiring.seconds(Action("", positions={"arm": "in"}), {"arm": "out"}) == 0.5  # the limit halves the overshoot
+
+
+@pytest.mark.parametrize(
+    ("action", "words"),
+    [
+        (Action("a", {"Z": 1}), "needs a motor Z"),
+        (Action("a", {"X": 1, "Y": 1}), "never move together"),
+        (Action("a", {"X": 1}, {"arm": "in"}), "Start each one alone"),
+        (Action("a", {"X": 33}), "limit of 25,600 steps"),
+        (Action("a", {"X": float("nan")}), "limit of 25,600 steps"),
+        (Action("a", positions={"arm": "up"}), "no position 'up'"),
+        (Action("a", positions={"arm": 2001}), "550 to 2000"),
+        (Action("a", min_seconds=31), "over 30 s"),
+    ],
+)
+def test_what_the_firmware_would_refuse_is_refused_beforehand(wiring, action, words):
+    with pytest.raises(InputError, match=words):
+        wiring.seconds(action)
