@@ -74,7 +74,7 @@ def open_port(name: str, profile: Profile | None = None, bench: Bench | None = N
         port = serial.serial_for_url(
             name, BAUD, timeout=READ_SECONDS, write_timeout=2, exclusive=True, do_not_open=True
         )
-    except ValueError as error:
+    except (ValueError, OSError) as error:
         raise InputError(f"{name} is no port ({error}). Use auto, a device, a pyserial URL or sim://") from error
     if isinstance(port, SimulatedPort) and profile:
         port.fit(profile, bench)
