@@ -35,6 +35,7 @@ def read_cube(text: str, order: str = FACES, size: int = 3) -> State:
 
 def answer_file(path: str, answer: Answer, *, order: str = FACES, size: int = 3, threads: int = 1) -> int:
     """Print each cube's answer, or its line's `error`. Returns the number of bad lines."""
+    State.parse("".join(face * 9 for face in FACES), order)  # a bad order is no fault of each line
     done = bad = 0
 
     def work(line: tuple[int, str], cancelled: Callable[[], bool]) -> Mapping[str, object]:
@@ -66,12 +67,11 @@ def answer_file(path: str, answer: Answer, *, order: str = FACES, size: int = 3,
 
 def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 2), ""), 1):
-        if len(line) > MAX_LINE + 1 and line[-1] != "\n":
-            rest = file.readline(_MAX_SKIPPED)
-            if len(rest) == _MAX_SKIPPED:
-                raise InputError(f"Line {number} is over {_MAX_SKIPPED:,} characters. Check that it is the right file.")
         if not _NO_CUBE.match(line):
             yield number, line.rstrip("\n")
+        if line[-1] != "\n" and len(line) > MAX_LINE + 1 and len(file.readline(_MAX_SKIPPED)) == _MAX_SKIPPED:
+            tell(f"Line {number} never seems to end, so the rest was not read. Check that it is the right file.", "red")
+            return
 
 
 @contextmanager

@@ -47,6 +47,14 @@ def solve(
 
     if file is not None:
         alone = replace(goal, threads=1)
+        if target is not None:  # a fault in it is no fault of each line
+            try:
+                read_target(target, 3, order)
+            except InputError as fault:
+                try:
+                    read_target(target, 2, order)
+                except InputError:
+                    raise fault from None
 
         def answer(cube: State, cancelled: Callable[[], bool]) -> dict[str, object]:
             return _fields(cube, find(cube, end(cube), alone, cancelled=cancelled))
