@@ -4,16 +4,18 @@ from typing import Annotated
 
 import typer
 
-from ..options import Port, Rig
+from ..options import Camera, Colours, Port, Rig
 from ..terminal import tell
 
 
 def ui(
+    source: Annotated[
+        str, typer.Argument(help="This computer's camera, to show the cube to: a number, picamera or a stream's URL.")
+    ] = "0",
     rig: Rig = "six-motor",
     port: Port = "auto",
-    camera: Annotated[
-        str, typer.Option(help="This computer's camera: a number, picamera, a stream's URL or a video.")
-    ] = "0",
+    camera: Camera = None,
+    colours: Colours = None,
     host: Annotated[
         str, typer.Option(help="The address to listen on. 0.0.0.0 lets in other devices that have the link's token.")
     ] = "127.0.0.1",
@@ -23,13 +25,15 @@ def ui(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the link.")] = False,
 ) -> None:
     """Open a page to scan a cube, correct it, watch its solution and run the robot."""
+    from ...calibration.colours import load_palette
     from ..page.guard import Access
     from ..page.routes import application
     from ..page.server import links, listen, open_browser, server_for
+    from ..page.startup import Startup
 
     access = Access.to(host)
     with listen(access.host, listen_port) as listener:
-        server = server_for(application(access, rig=rig, port=port, camera=camera))
+        server = server_for(application(access, Startup(rig, port, source, camera, load_palette(colours))))
         first, *others = found = links(access, listener)
         print(first, flush=True)
         for link in others:

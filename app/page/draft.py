@@ -6,14 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from ...cube import COLOURS, FACES, STANDARD_SCHEME, IllegalCube, Scheme, State
+from ...cube import FACES, STANDARD_SCHEME, IllegalCube, Scheme, State
 from ...cube.geometry import FACE_WORDS, SIZES, sticker_name
-from ...cube.state_text import NET_ORDER, name_faces, read_symbols
+from ...cube.state_text import NET_ORDER, name_faces, read_scheme, read_symbols
 from ...support import InputError
 from ...vision import Scan
 from ...vision.reading import Reading
-
-_COLOUR_OF = {symbol.upper(): colour for colour in COLOURS for symbol in (colour, colour[0])}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +23,11 @@ class Draft:
     note: str = ""
 
     @classmethod
-    def blank(cls, size: int) -> Self:
+    def blank(cls, size: int, scheme: Scheme = STANDARD_SCHEME) -> Self:
         """Only a 3x3's centres, to show which way up to hold it."""
-        solved = STANDARD_SCHEME.paint(State.solved(size))
+        solved = scheme.paint(State.solved(size))
         centres = tuple(colour if size == 3 and at % 9 == 4 else None for at, colour in enumerate(solved))
-        return cls(centres, note="The net is your cube unfolded, with the front in the middle and the top above it.")
+        return cls(centres, note="This is your cube unfolded, the front in the middle.")
 
     @classmethod
     def of_state(cls, state: State) -> Self:
@@ -136,8 +134,6 @@ def _faces_seen(scan: Scan) -> list[dict[str, str]]:
 
 def _colours_in(text: str, order: str) -> tuple[str, ...]:
     """Symbols that name colours keep them. Any others take the standard ones."""
-    symbols = read_symbols(text, order)
-    if set(symbols) <= _COLOUR_OF.keys():
-        return tuple(_COLOUR_OF[symbol] for symbol in symbols)
-    colour_of = {symbol: STANDARD_SCHEME[face] for face, symbol in name_faces(symbols).items()}
+    symbols, scheme = read_symbols(text, order), read_scheme(text, order) or STANDARD_SCHEME
+    colour_of = {symbol: scheme[face] for face, symbol in name_faces(symbols).items()}
     return tuple(colour_of[symbol] for symbol in symbols)

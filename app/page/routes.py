@@ -26,6 +26,7 @@ from .guard import Access, Guard
 from .runner import Runner
 from .scanner import Scanner
 from .session import Session
+from .startup import Startup
 
 MAX_FIELD_BYTES = 200_000
 MAX_FRAME_BYTES = 2_000_000
@@ -83,10 +84,9 @@ class _Answer(_Fields):
 _F = TypeVar("_F", bound=_Fields)
 
 
-def application(access: Access, *, rig: str, port: str, camera: str) -> Starlette:
-    """The page, for a rig, a port and a host camera that were named on the command line."""
+def application(access: Access, startup: Startup) -> Starlette:
     session = Session()
-    scanner, runner, bulletin = Scanner(session, camera), Runner(session, rig, port), session.bulletin
+    scanner, runner, bulletin = Scanner(session, startup), Runner(session, startup), session.bulletin
     bulletin.post(limits={"photos": MAX_PICTURES, "photo_bytes": MAX_PHOTO_BYTES})
 
     def route(path: str, handle: Callable[[Request], Awaitable[None]]) -> Route:
@@ -159,6 +159,7 @@ def application(access: Access, *, rig: str, port: str, camera: str) -> Starlett
         action("solve/target", _Target, lambda given: session.aim_at(given.target)),
         action("run/choose", _Robot, lambda given: runner.choose(given.rig, given.port)),
         action("run/start", _Fields, lambda _: runner.start()),
+        action("run/scan", _Fields, lambda _: runner.scan_and_start()),
         action("run/resume", _Fields, lambda _: runner.resume()),
         action("run/answer", _Answer, lambda given: runner.answer(given.question, given.choice)),
         route("run/stop", stop),

@@ -10,9 +10,12 @@ from ...cube import Scheme, State
 from ...robot import Plan, RobotFault
 from ...robot.ports import is_simulated
 from ...support import CubebotError
+from ...vision import Palette, Scan
 from ..job import Job, Outcome
+from ..rig_camera import RigCamera
 from . import drawing
 from .bulletin import Bulletin
+from .draft import Draft
 
 WATCHABLE_SECONDS = 0.3  # for the average simulated action: time to follow it, and to press Stop
 _Choice = dict[str, object]
@@ -25,14 +28,17 @@ class _GivenUp(Exception):
 class Run:
     """The job's view. `answer` and `stop` come from other threads than the job's."""
 
-    def __init__(self, bulletin: Bulletin, rig: str, port: str) -> None:
-        self.job = Job(rig, port, self)
+    def __init__(
+        self, bulletin: Bulletin, rig: str, port: str, camera: RigCamera | None, palette: Palette | None
+    ) -> None:
+        self.job = Job(rig, port, self, camera, palette)
         self._bulletin, self._simulated = bulletin, is_simulated(port)
         self._stopping = threading.Event()
         self._questions: dict[str, int] = {}  # the open one, with its number of choices
         self._answers: queue.SimpleQueue[int | None] = queue.SimpleQueue()
         self._done, self._slowness = 0, 1.0
-        self._began: float | None = None
+        self._began: float | None = None  # the turning of the latest plan
+        self._loaded, self._note = False, ""
         self._ending = "fault", "Something went wrong", "cubebot failed. Its terminal shows why; please report that."
         self._result: dict[str, object] = {}
 
@@ -43,14 +49,14 @@ class Run:
         try:
             outcome = work(self.job)
         except _GivenUp:
-            self._ending = "stopped", "Stopped", "The cube was not turned."
+            self._ending = "stopped", "Stopped", "The cube was not solved."
         except (CubebotError, OSError) as error:
             stopped = isinstance(error, RobotFault) and error.cause == "stopped"
-            title = "The robot had a problem" if self._began else "The robot cannot start"
+            title = "The robot had a problem" if self._loaded else "The robot cannot start"
             self._ending = ("stopped", "Stopped", str(error)) if stopped else ("fault", title, str(error))
         else:
             self._ending = self._verdict(outcome)
-            self._result = {"seconds": outcome.elapsed_seconds if self._began else None}
+            self._result = {"seconds": outcome.elapsed_seconds or None, "predicted": outcome.robot_seconds}
             if outcome.final_state:
                 self._result["colours"] = self._scheme.paint(outcome.final_state)
 
@@ -76,20 +82,45 @@ class Run:
             for action, moves, after in zip(plan.actions, plan.turns, plan.states[1:], strict=True)
         ]
         self._bulletin.post(plan={"colours": scheme.paint(plan.state), "steps": steps, "seconds": plan.seconds})
-        if self._simulated and plan.actions:  # the job asks nothing of a simulator, but a person wants to see it start
+        if self._simulated and plan.actions:
             self._slowness = max(1, WATCHABLE_SECONDS * len(plan.actions) / max(plan.seconds, 0.001))
-            how = plan.profile.mechanics.loading.format_map(scheme)
-            self._load("Ready to go", f"The simulator loads its own cube. On a real rig: {how}", "Start")
+            if not self._loaded:  # the job asks nothing of a simulator, but a person wants to see it start
+                how = plan.profile.mechanics.loading.format_map(scheme)
+                self._load("Ready to go", f"The simulator loads its own cube. For a real rig:\n{how}", "Start")
+        if self._loaded:
+            self._begin_turning()
         else:
             self._post("busy", "Connecting…", "Looking for the robot.")
+
+    def scanned(self, scan: Scan) -> None:
+        self._scheme = scan.scheme
+
+    def note(self, text: str) -> None:
+        self._note = text
+        self._post("busy", "Looking…", text)
+        if self._stopping.is_set():  # a job that resumes forgets an earlier stop
+            self.job.stop()
+
+    def ask_bare_preset(self, rig: str) -> None:
+        text = (
+            f"{rig} is a bare preset, not checked against your wiring. A swapped or reversed motor can jam the cube or "
+            f"strain the rig. To check it, stop and run: cubebot calibrate rig --rig {rig}"
+        )
+        self._ask("asking", "Is it wired as the manual shows?", text, [{"label": "Use the preset as it is"}])
 
     def ask_hands_clear(self) -> None:
         text = "Take any cube out of the rig. The servos are about to start, and each jumps at first."
         self._ask("asking", "Hands clear?", text, [{"label": "It is empty, and hands are clear"}])
         self._post("busy", "Waking the servos…", "Keep your hands clear.")
 
-    def ask_to_load(self, state: State, scheme: Scheme, how: str) -> None:
-        self._load("Load the cube", f"{how} Then take your hands away.", "It is loaded: start")
+    def ask_to_load(self, state: State | None, scheme: Scheme, how: str) -> None:
+        if not state:
+            self._bulletin.post(plan={"colours": Draft.blank(3, scheme).colours, "steps": [], "seconds": 0})
+        self._load("Load the cube", f"{self._note} {how} Then take your hands away.".strip(), "It is loaded: start")
+        if state:
+            self._begin_turning()
+        else:
+            self._post("busy", "Taking hold…", "Keep your hands clear.")
 
     def pick_cube(self, report: str, candidates: Sequence[State], scheme: Scheme) -> State:
         # Nobody else can look at a simulated cube.
@@ -118,6 +149,9 @@ class Run:
 
     def _load(self, title: str, text: str, label: str) -> None:
         self._ask("loading", title, text, [{"label": label}])
+        self._loaded, self._note = True, ""
+
+    def _begin_turning(self) -> None:
         self._began = time.monotonic()
         self._post_turning()
 
@@ -141,7 +175,7 @@ class Run:
         self._bulletin.post(run=run | {"seconds": seconds, "slowness": self._slowness} | more)
 
     def _verdict(self, outcome: Outcome) -> tuple[str, str, str]:
-        if not self._plan.actions and outcome.solved is not False:
+        if not outcome.moves and outcome.solved is not False:
             return "finished", "Nothing to do", "The cube needs no moves, so no motor stirred."
         if outcome.final_state is None:
             return "finished", "Moves done", "Not checked: nothing can see the cube. Take it out and have a look."
@@ -149,4 +183,8 @@ class Run:
             why = "It was not the cube that was planned for, or a turn slipped. Scan it again."
             return "fault", "Not solved", f"The cube ended as shown. {why}"
         title = "Solved!" if outcome.final_state.is_solved else "Pattern made!"
-        return "finished", title, "That is the cube as read off the simulated mechanism."
+        if not self.job.camera:
+            return "finished", title, "That is the cube as read off the simulated mechanism."
+        retries = f" It took {outcome.retries + 1} tries." if outcome.retries else ""
+        unseen = "" if outcome.centres_seen else " It cannot see the centres, which are taken as loaded."
+        return "finished", title, f"That is the cube as the rig's camera saw it.{unseen}{retries}"

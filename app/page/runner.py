@@ -4,25 +4,25 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from ...calibration import load_profile, rig_names
+from ...calibration import rig_names
 from ...robot.journal import Unfinished
 from ...robot.ports import candidates, is_simulated
 from ...solver import read_target
 from ...support import InputError
 from ..job import Job, Outcome, broken_run
+from ..rig_camera import NONE, SIMULATED, RigCamera, rig_camera
 from .run import Run
 from .session import Session
+from .startup import Startup
 
 SIMULATOR = "sim://"
 
 
 class Runner:
-    """A path or a URL can only come from the command line, as `rig` or `port`."""
-
-    def __init__(self, session: Session, rig: str, port: str) -> None:
-        load_profile(rig)  # a bad one is refused in the terminal, where it was typed
-        self._session, self._given_rig, self._given_port = session, rig, port
-        self._rig, self._port = rig, SIMULATOR if port == "auto" and not candidates() else port
+    def __init__(self, session: Session, startup: Startup) -> None:
+        self._session, self._startup = session, startup
+        self._rig, self._port = startup.rig, SIMULATOR if startup.port == "auto" and not candidates() else startup.port
+        self._camera(self._rig)  # a bad profile or camera is refused in the terminal, where it was typed
         self._run: Run | None = None
         self._thread: threading.Thread | None = None
         session.on_change.append(self._clear)
@@ -44,7 +44,12 @@ class Runner:
         with self._session.unless_running():
             state, scheme = self._session.draft.ready()
             target = read_target(self._session.target, state.size)
-            self._launch(Run(self._session.bulletin, self._rig, self._port), lambda job: job.run(state, scheme, target))
+            self._launch(self._new_run(self._rig, self._port), lambda job: job.run(state, scheme, target))
+
+    def scan_and_start(self) -> None:
+        with self._session.unless_running():
+            target = read_target(self._session.target, 3)
+            self._launch(self._new_run(self._rig, self._port), lambda job: job.scan_and_run(target))
 
     def resume(self) -> None:
         with self._session.unless_running():
@@ -53,8 +58,9 @@ class Runner:
             simulated = is_simulated(self._port)
             # A simulated port's options would load its first cube again, and repeat its fault.
             port = self._port.partition("?")[0] if simulated else self._port
-            run = Run(self._session.bulletin, broken.notes.get("rig", broken.rig), port)
-            run.job.bench = self._run.job.bench if self._run and simulated else None
+            run = self._new_run(broken.notes.get("rig", broken.rig), port)
+            if simulated and self._run:
+                run.job.bench = self._run.job.bench
             self._launch(run, Job.resume)
 
     def answer(self, question: str, choice: int) -> None:
@@ -70,6 +76,15 @@ class Runner:
         self.stop()
         if self._thread:
             self._thread.join(5)  # for the stop to reach the board; planning can be left unfinished
+
+    def _camera(self, rig: str) -> RigCamera | None:
+        """The one from the command line where it can see this port's rig, and else the profile's."""
+        given = self._startup.rig_camera
+        suits = given == NONE or (given == SIMULATED) == is_simulated(self._port)
+        return rig_camera(rig, self._port, given if suits else None)
+
+    def _new_run(self, rig: str, port: str) -> Run:
+        return Run(self._session.bulletin, rig, port, self._camera(rig), self._startup.palette)
 
     def _launch(self, run: Run, work: Callable[[Job], Outcome]) -> None:
         def perform() -> None:
@@ -91,16 +106,17 @@ class Runner:
         self._session.bulletin.post(run=None, plan=None)
 
     def _rigs(self) -> list[str]:
-        return list(dict.fromkeys([*rig_names(), self._given_rig]))
+        return list(dict.fromkeys([*rig_names(), self._startup.rig]))
 
     def _ports(self) -> dict[str, str]:
         boards = {board.device: f"{board.device}: {board.description}" for board in candidates()}
         usual = {SIMULATOR: "Simulator", "auto": "Find my robot"} | boards
-        return usual | {self._given_port: usual.get(self._given_port, self._given_port)}
+        return usual | {self._startup.port: usual.get(self._startup.port, self._startup.port)}
 
     def _broken(self) -> Unfinished | None:
         """A simulated run can only go on with the simulated cube that it left, which lives in this process."""
-        if not is_simulated(self._port) or (self._run and self._run.job.bench):
+        bench = self._run.job.bench if self._run else None
+        if not is_simulated(self._port) or (bench and bench.cube):
             with suppress(InputError):  # a damaged journal leaves scanning again, which is always on offer
                 return broken_run(self._port)
         return None
@@ -112,7 +128,12 @@ class Runner:
             advice = f"The last run did not finish. {broken.report}"
         elif is_simulated(self._port):
             advice = "The simulator needs no robot: it turns a cube of its own, and you can watch."
+        try:
+            can_scan = self._camera(self._rig) is not None
+        except InputError as error:
+            can_scan, advice = False, str(error)
         robots = {
+            "can_scan": can_scan,
             "rigs": [{"value": rig, "label": rig} for rig in self._rigs()],
             "ports": [{"value": port, "label": label} for port, label in ports.items()],
             "rig": self._rig,

@@ -5,6 +5,7 @@ import io
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 import cv2
 import numpy as np
@@ -17,13 +18,15 @@ from ...vision.reading import Reading
 from ...vision.scan import read_pictures, scan_readings
 from .draft import Draft
 from .session import Session
+from .startup import Startup
 
+MAX_HOST_MINUTES = 10  # or a closed page would leave the camera on for ever
 _PREVIEW_WIDTH = 640
 
 
 class Scanner:
-    def __init__(self, session: Session, host_camera: str) -> None:
-        self._session, self._host_camera = session, host_camera
+    def __init__(self, session: Session, startup: Startup) -> None:
+        self._session, self._host_camera, self._palette = session, startup.source, startup.palette
         self._live: LiveScan | None = None
         self._source = ""
         self._photos: list[tuple[np.ndarray, str]] = []
@@ -38,16 +41,19 @@ class Scanner:
             self._photos = []
         if source == "photos":
             return
-        frames = self._open_host_camera() if source == "host" else None
-        with self._session.lock:
-            if not self._session.draft.readings:
-                self._session.change(Draft())
-            self._live, self._source = LiveScan(readings=self._session.draft.readings), source
-            camera = {"source": source, "prompt": self._live.progress.prompt}
-            self._session.bulletin.post(camera=camera, camera_trouble="")
-            if frames:
-                self._reader = threading.Thread(target=self._watch, args=(frames, self._live), daemon=True)
-                self._reader.start()
+        with ExitStack() as unless_watched:
+            frames = unless_watched.enter_context(self._open_host_camera()) if source == "host" else None
+            with self._session.unless_running():
+                if not self._session.draft.readings:
+                    self._session.change(Draft())
+                self._live = LiveScan(readings=self._session.draft.readings, palette=self._palette)
+                self._source = source
+                camera = {"source": source, "prompt": self._live.progress.prompt}
+                self._session.bulletin.post(camera=camera, camera_trouble="")
+                if frames:
+                    self._reader = threading.Thread(target=self._watch, args=(frames, self._live), daemon=True)
+                    self._reader.start()
+            unless_watched.pop_all()
 
     def stop(self) -> None:
         with self._session.lock:
@@ -91,7 +97,8 @@ class Scanner:
                 self._feed(self._live, decode_image(io.BytesIO(data), "The camera's frame"), seconds)
 
     def _judge(self, readings: Sequence[Reading], note: str = "") -> None:
-        self._session.change(Draft.of_scan(scan_readings(readings), note) if readings else Draft())
+        scan = scan_readings(readings, palette=self._palette) if readings else None
+        self._session.change(Draft.of_scan(scan, note) if scan else Draft())
 
     def _open_host_camera(self) -> FrameSource:
         self.close()
@@ -102,6 +109,8 @@ class Scanner:
         try:
             with frames:
                 for picture, seconds in frames:
+                    if seconds > 60 * MAX_HOST_MINUTES:
+                        raise InputError(f"The camera was turned off after {MAX_HOST_MINUTES} minutes. Start it again.")
                     with self._session.lock:
                         if self._live is not live:
                             return

@@ -58,7 +58,7 @@ def _own_addresses() -> list[str]:
 def server_for(app: ASGIApp) -> uvicorn.Server:
     # No access log, which would hold the token; no proxy headers, which any client could forge.
     config = uvicorn.Config(
-        app, ws="wsproto", ws_max_size=1024, log_level="error", proxy_headers=False, timeout_graceful_shutdown=1
+        app, ws="wsproto", ws_max_size=1024, log_level="error", proxy_headers=False, timeout_graceful_shutdown=3
     )
     return uvicorn.Server(config)
 

@@ -14,6 +14,9 @@ const WHY_NOT = {
 const video = $("#picture video");
 const canvas = document.createElement("canvas");
 let stream = null;
+let closings = 0;
+
+const release = (media) => media?.getTracks().forEach((track) => track.stop());
 
 /** Browsers lend their camera only to localhost and HTTPS. */
 export const isAvailable = Boolean(navigator.mediaDevices?.getUserMedia);
@@ -21,14 +24,19 @@ export const isOn = () => Boolean(stream) || view.camera?.source === "host";
 
 /** Scan until the server has seen enough, or until `close`. Resolves to what went wrong, or to "". */
 export async function scan(onOpen) {
+  close();
+  const attempt = closings;
   let mine;
   try {
     mine = await navigator.mediaDevices.getUserMedia({ video: { width: 1280, height: 720, facingMode: "environment" } });
   } catch (error) {
     return WHY_NOT[error.name] ?? `The camera did not start (${error.message}). Try again, or use photos.`;
   }
-  let trouble = await request("scan/start", { source: "browser" });
-  close();
+  let trouble = attempt === closings ? await request("scan/start", { source: "browser" }) : "";
+  if (trouble || attempt !== closings) {
+    release(mine); // the user may have moved on while the browser asked for permission
+    return trouble;
+  }
   video.srcObject = stream = mine;
   video.play().catch(() => {}); // it fails only if the scan has ended already
   onOpen();
@@ -43,7 +51,8 @@ export async function scan(onOpen) {
 }
 
 export function close() {
-  stream?.getTracks().forEach((track) => track.stop());
+  closings += 1;
+  release(stream);
   video.srcObject = stream = null;
 }
 

@@ -27,8 +27,7 @@ function arrows(kind) {
 
 export class Cube3D {
   solid = element("div", { className: "solid" });
-  #stickers = [];
-  #pieces = [];
+  #sides = [];
   #swings = [];
   #arrows = [];
 
@@ -44,8 +43,9 @@ export class Cube3D {
       animation.cancel();
       layer.replaceWith(...layer.children);
     }
-    if (colours.length !== this.#stickers.length) this.#build(sizeOf(colours));
-    this.#stickers.forEach((sticker, at) => paint(sticker, colours[at]));
+    for (const inside of this.solid.querySelectorAll(".inside")) inside.remove();
+    if (colours.length !== this.#sides.length) this.#build(sizeOf(colours));
+    this.#sides.forEach(({ node }, at) => paint(node.firstChild, colours[at]));
     this.point([]);
   }
 
@@ -53,9 +53,11 @@ export class Cube3D {
   async turn(turns, colours, milliseconds) {
     const duration = matchMedia("(prefers-reduced-motion)").matches ? 0 : milliseconds;
     const swings = turns.map(({ normal, degrees }) => {
-      const pieces = this.#pieces.filter(({ middle }) => dot(middle, normal) === this.size - 1);
-      const layer = element("div", { className: "layer" }, ...pieces.map(({ node }) => node));
-      this.solid.append(layer);
+      const cut = facing(normal, this.size - 2);
+      const inside = (transform) => placed(element("div", { className: "inside" }), transform);
+      const sides = this.#sides.filter(({ point }) => dot(point, normal) > this.size - 2).map(({ node }) => node);
+      const layer = element("div", { className: "layer" }, inside(`${cut} rotateY(180deg)`), ...sides);
+      this.solid.append(inside(cut), layer);
       const transform = [swing(normal, 0), swing(normal, degrees)];
       return layer.animate({ transform }, { duration, easing: "ease-in-out", fill: "forwards" });
     });
@@ -74,29 +76,23 @@ export class Cube3D {
       return [placed(arrows("near"), onFace), placed(arrows("far"), `${onFace} scaleZ(-1)`)];
     });
     this.solid.append(...this.#arrows);
+    this.solid.classList.toggle("floor-taken", turns.some(({ normal }) => normal[1] < 0));
   }
 
   #build(size) {
     const { faces, stickers } = view.shapes;
-    const pieces = new Map();
     this.size = size;
-    this.#stickers = stickers[size].map(({ name, point }, at) => {
-      const face = Math.floor(at / size ** 2);
-      const middle = point.map((value, axis) => value - faces[face].normal[axis]);
-      if (!pieces.has(`${middle}`)) {
-        const sides = faces.map(({ normal }) => placed(element("div", { className: "side" }), facing(normal, 1)));
-        pieces.set(`${middle}`, { middle, node: placed(element("div", { className: "piece" }, ...sides), shift(middle)) });
-      }
+    this.#sides = stickers[size].map(({ name, point }, at) => {
+      const { normal } = faces[Math.floor(at / size ** 2)];
       const sticker = element("div", { className: "sticker" });
       sticker.dataset.name = name;
-      return pieces.get(`${middle}`).node.children[face].appendChild(sticker);
+      return { point, node: placed(element("div", { className: "side" }, sticker), `${shift(point)} ${facing(normal, 0)}`) };
     });
-    this.#pieces = [...pieces.values()];
     const tags = faces.filter(({ normal }) => !normal[1]).map(({ word, normal }) => {
       const onFloor = `${facing(normal, 1.27 * size)} translateY(${1.02 * size}em) rotateX(90deg)`;
       return placed(element("div", { className: "tag" }, element("span", {}, word)), onFloor);
     });
     this.root.style.setProperty("--size", size);
-    this.solid.replaceChildren(...this.#pieces.map(({ node }) => node), ...tags);
+    this.solid.replaceChildren(...this.#sides.map(({ node }) => node), ...tags);
   }
 }

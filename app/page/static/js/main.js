@@ -8,7 +8,7 @@ import * as scan from "./steps/scan.js";
 import * as solve from "./steps/solve.js";
 
 // A step has `isOpen()`, `show(changed sections)` and perhaps `leave()`.
-const steps = { robot, solve, check, scan };
+const steps = { solve, check, scan, robot }; // in place of a closed step, the first open one shows
 let current;
 
 function show(changed = {}) {

@@ -34,7 +34,7 @@ export function show(changed) {
   write("#other-size", sizeOf(colours) === 3 ? "Mine is a 2×2" : "Mine is a 3×3");
   $("#undo").ariaDisabled = !canUndo;
   $("#accept").disabled = !ready && !canAccept;
-  write("#accept", canAccept ? "It’s right as shown: solve it" : "Solve it");
+  write("#accept", canAccept ? "It’s right: solve it" : "Solve it");
   if (changed.shapes) $("#palette").replaceChildren(...Object.keys(view.shapes.palette).map(swatch));
   showChoice();
 }

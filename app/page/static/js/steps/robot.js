@@ -11,7 +11,7 @@ const TONES = { busy: "busy", finished: "good", stopped: "doubt", fault: "bad" }
 let head = null;
 let ticker = null;
 
-export const isOpen = () => view.cube.ready || Boolean(view.run) || view.robots.can_resume;
+export const isOpen = () => true;
 
 export function show(changed) {
   const { run, plan, robots } = view;
@@ -30,10 +30,14 @@ export function show(changed) {
   write("#robot-title", run?.title ?? "Choose your robot");
   message("#robot-message", run?.message ?? robots.advice, TONES[run?.phase]);
   $("#resume").hidden = !idle || !robots.can_resume;
+  $("#next-cube").hidden = !idle || robots.can_resume || (view.cube.ready && run?.phase !== "finished");
+  write("#next-cube", run ? "Scan another cube" : "Scan your cube first");
+  $("#robot-scan").hidden = !robots.can_scan;
   $("#robot-form").hidden = !idle;
   $("#connect").hidden = !view.cube.ready;
-  $("#connect").classList.toggle("primary", !run && !robots.can_resume);
-  write("#connect", run ? "Run it from the beginning" : "Get ready");
+  const again = robots.can_resume || run?.done > 0;
+  $("#connect").classList.toggle("primary", !again);
+  write("#connect", again ? "Start from the beginning" : "Get ready");
   follow();
 }
 
@@ -63,7 +67,7 @@ function showRun(run, plan) {
   const tick = () => write("#timer", `${(run.seconds + (performance.now() - posted) / 1000 / run.slowness).toFixed(1)} s`);
   tick();
   if (phase === "turning") ticker = setInterval(tick, 100);
-  write("#predicted", `${plan.seconds.toFixed(1)} s planned`);
+  write("#predicted", `${(run.predicted ?? plan.seconds).toFixed(1)} s planned`);
   Object.assign($("#actions-done"), { max: plan.steps.length, value: run.done });
   write("#action-count", `${run.done} of ${plan.steps.length} actions`);
   write("#action-name", phase === "turning" ? plan.steps[run.done]?.name ?? "" : "");
@@ -82,4 +86,5 @@ async function follow() {
 
 for (const name of ["rig", "port"]) $(`#${name}`).onchange = ({ target }) => act("run/choose", { [name]: target.value });
 $("#connect").onclick = () => act("run/start");
+$("#robot-scan").onclick = () => act("run/scan");
 $("#resume").onclick = () => act("run/resume");

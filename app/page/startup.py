@@ -1,0 +1,14 @@
+"""What the command line says. A path or a URL that the page can use comes only from here, never from a request."""
+
+from dataclasses import dataclass
+
+from ...vision import Palette
+
+
+@dataclass(frozen=True)
+class Startup:
+    rig: str
+    port: str
+    source: str  # the host's camera, to hold the cube up to
+    rig_camera: str | None = None  # by default the profile's
+    palette: Palette | None = None

@@ -1,0 +1,145 @@
+"""Running the robot, through the page's routes."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from cubebot.app import job
+from cubebot.app.page import run, runner
+from cubebot.calibration import save_profile
+from cubebot.cube import STANDARD_SCHEME, State
+from cubebot.robot import preset
+
+SCRAMBLE = "R U2 F' L D B2"
+SOLVED = list(STANDARD_SCHEME.paint(State.solved()))
+
+
+def begin(client):
+    client.do("cube/scramble", text=SCRAMBLE, size=3)
+    client.do("run/start")
+    return client.question()
+
+
+@pytest.fixture
+def as_if_real(monkeypatch):
+    """The simulated board is asked and answered for as a real one is."""
+    for module in (job, run, runner):
+        monkeypatch.setattr(module, "is_simulated", lambda _: False)
+
+
+def test_one_run_at_a_time_and_its_cube_cannot_change(serve, pauses):
+    client = serve()
+    asked = begin(client)["question"]["id"]
+    for path, fields in [
+        ("run/start", {}),
+        ("run/resume", {}),
+        ("run/choose", {"rig": "flipper"}),
+        ("cube/random", {}),
+        ("cube/undo", {}),
+        ("solve/target", {"target": "tetris"}),
+        ("scan/start", {"source": "browser"}),
+    ]:
+        assert "busy" in client.post(path, **fields).text, path
+    assert client.post("run/answer", question=asked, choice=1).status == 400
+    assert [client.post("run/answer", question=asked, choice=0).status for _ in range(2)] == [200, 400]
+    assert client.ending()["colours"] == SOLVED
+
+
+def test_stop_before_the_start_turns_nothing(serve):
+    client = serve()
+    asked = begin(client)["question"]["id"]
+    client.do("run/stop")
+    ending = client.ending()
+    assert (ending["phase"], ending["done"], client.view["robots"]["can_resume"]) == ("stopped", 0, False)
+    assert client.post("run/answer", question=asked, choice=0).status == 400
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("reset=2", "restarted"), ("unplug=2", "USB cable")])
+def test_a_fault_is_told_and_resumed(serve, pauses, fault, cause):
+    client = serve(port=f"sim://?{fault}")
+    begin(client)
+    client.answer()
+    ending = client.ending()
+    assert (ending["phase"], cause in ending["message"], client.view["robots"]["can_resume"]) == ("fault", True, True)
+    client.do("run/resume")
+    client.answer()
+    assert (client.ending()["colours"], client.view["robots"]["can_resume"]) == (SOLVED, False)
+
+
+def test_a_slip_is_never_called_solved(serve, pauses):
+    client = serve(port="sim://?slip=2")
+    begin(client)
+    client.answer()
+    ending = client.ending()
+    assert (ending["title"], ending["colours"] != SOLVED) == ("Not solved", True)
+
+
+def test_a_rig_with_a_camera_scans_by_itself_and_mends_a_slip(serve, pauses):
+    client = serve(port="sim://?slip=2", camera="sim")
+    begin(client)
+    client.answer()
+    ending = client.ending()
+    assert (ending["colours"], "2 tries" in ending["message"]) == (SOLVED, True)
+
+    assert client.do("run/choose", port="sim://")["robots"]["can_scan"]
+    client.do("run/scan")
+    client.answer()
+    assert (client.ending()["colours"], client.view["plan"]["colours"] != SOLVED) == (SOLVED, True)
+
+
+def test_a_saved_profile_makes_a_pattern(serve, pauses):
+    client = serve()
+    save_profile("mine", preset("six-motor"))
+    client.do("run/choose", rig="mine")
+    client.do("cube/state", text=str(State.solved()))
+    client.do("solve/target", target="checkerboard")
+    client.do("run/start")
+    client.answer()
+    assert client.ending()["colours"] == list(STANDARD_SCHEME.paint(State.from_scramble("U2 D2 F2 B2 L2 R2")))
+
+
+def test_a_rig_refuses_a_2x2_and_a_solved_cube_needs_no_start(serve):
+    client = serve()
+    for size, words in ((2, "cannot hold a 2x2"), (3, "no motor stirred")):
+        client.do("cube/state", text=str(State.solved(size)))
+        client.do("run/start")
+        assert words in client.ending()["message"]
+
+
+def test_a_real_rig_asks_before_each_motion_and_resumes_in_a_new_server(serve, as_if_real):
+    client = serve(rig="flipper", port="sim://?reset=4")
+    assert "bare preset" in begin(client)["message"]
+    client.answer()
+    assert client.question()["title"] == "Hands clear?"
+    client.answer()
+    assert "white up and green facing away from the lever" in client.question()["message"]
+    client.answer()
+    assert client.ending()["phase"] == "fault"
+
+    client = serve()  # with another rig chosen: the journal knows which one it was
+    assert "did not finish" in client.until(bool)["robots"]["advice"]
+    client.do("run/resume")
+    choices = client.question()["question"]["choices"]
+    client.answer(len(choices) - 1)
+    assert "flipper is a bare preset" in client.question()["message"]
+    assert client.view["plan"]["colours"] == choices[-1]["colours"]
+
+
+def test_a_fast_simulated_rig_is_slowed_for_the_eye(serve, monkeypatch):
+    fast = preset("six-motor")
+    steppers = {
+        name: stepper.model_copy(update={"speed": 1636, "acceleration": 81818})
+        for name, stepper in fast.wiring.steppers.items()
+    }
+    save_profile("fast", fast.model_copy(update={"wiring": fast.wiring.model_copy(update={"steppers": steppers})}))
+    waits = []
+    event = SimpleNamespace(wait=waits.append, is_set=bool, set=bool)
+    monkeypatch.setattr(run, "threading", SimpleNamespace(Event=lambda: event))
+    monkeypatch.setattr(run, "time", SimpleNamespace(monotonic=lambda: 100.0))
+    client = serve(rig="fast")
+    begin(client)
+    client.answer()
+    ending = client.ending()
+    assert ending["seconds"] < 0.2 * ending["done"]  # the timer keeps the rig's own time
+    assert waits == sorted(set(waits))
+    assert waits[-1] == pytest.approx(0.3 * ending["done"])
