@@ -58,4 +58,4 @@ def _fitted(scan: Scan) -> tuple[Appearance, Fit]:
     labels = np.array([COLOURS.index(scan.colours[sticker]) for _, at in placed for sticker in at.stickers])
     appearance = Appearance([reading for reading, _ in placed], np.ones(len(placed)))
     appearance.adapt(labels)
-    return appearance, appearance.fit(labels[None])
+    return appearance, appearance.settle(labels)

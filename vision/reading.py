@@ -112,7 +112,7 @@ def _sample(cell: np.ndarray, visible: np.ndarray, floor: float, *, centre: bool
     merit = colourful * brightness**2 * np.where(pixels.min(1) > _BLOWN, 0.1, 1)
     samples, (shares, odds), left = np.zeros((2, 3)), np.zeros((2, 2)), weight / weight.sum()
     for rank in range(2):
-        mode = (closeness @ left * np.sqrt(merit) * (left > 0)).argmax()
+        mode = (closeness @ left * merit * (left > 0)).argmax()
         samples[rank] = np.median(pixels[distances[mode] < _ALIKE**2], 0)
         members = distances[mode] < (1.7 * _ALIKE) ** 2
         shares[rank], left = left[members].sum(), left * ~members

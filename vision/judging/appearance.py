@@ -25,18 +25,19 @@ _TYPICAL = np.log(
 _DARKNESS = FLOOR / np.exp(_TYPICAL)  # how much a channel gains from haze
 _GREY, _WARM, _TINT = np.ones(3), np.array([1.0, 0, -1]), np.array([-0.5, 1, -0.5])
 _TAILS = 5  # degrees of freedom of the noise
-_GLARE = np.array([0, 0.04, 0.16, 0.6, 2.5])  # reflected light, as a share of a white sticker's
+_GLARE = np.array([0, 0.05, 0.2, 0.7, 2.5])  # reflected light, as a share of a white sticker's
 # Glare and a misplaced grid strike a whole picture. For each kind of picture, the chance of each strength of glare;
 # what a row lacks of 1 is the chance that a sticker shows something else.
 _PICTURES = np.array(
     [
         (0.98, 0.011, 0.004, 0.002, 0.003),
         (0.65, 0.15, 0.09, 0.06, 0.04),
-        (0.15, 0.15, 0.2, 0.25, 0.2),
+        (0.2, 0.25, 0.25, 0.2, 0.1),
+        (0.04, 0.06, 0.15, 0.25, 0.5),
         (0.3, 0.03, 0.03, 0.02, 0.02),
     ]
 )
-_PICTURE_COSTS = -np.log([0.78, 0.15, 0.06, 0.01])
+_PICTURE_COSTS = -np.log([0.76, 0.14, 0.06, 0.03, 0.01])
 # Exposure, warmth and tint from picture to picture: a steady camera, and a restless one.
 _LIGHTS = ((0.14, 0.04, 0.025), (0.28, 0.11, 0.07))
 _GAMMA = 2.2
@@ -111,6 +112,7 @@ class Fit(NamedTuple):
     covariance: np.ndarray
     weights: np.ndarray  # the precision with which each sticker pulled on the fit
     values: np.ndarray  # the sample that it pulled towards
+    plain: np.ndarray  # the chance that this sample is the sticker, free of glare
 
     @property
     def shades(self) -> np.ndarray:
@@ -133,6 +135,7 @@ class Appearance:
                 self.chances[index * each + place] = 0
                 self.ruled_out[index * each + place] = _RULED_OUT * (np.array(COLOURS) != colour)
         self.stray = _stray_density(self.values)
+        self.start = self.values[:, 0], self.chances[:, 0]
         self.trust, self.hue_order = self.chances.sum(1), _hue_order()
 
         # The unknowns are 18 for the shades and, for each picture, three gains and the haze.
@@ -149,6 +152,13 @@ class Appearance:
 
     def hide(self, stickers: np.ndarray) -> None:
         self.chances[stickers] = self.trust[stickers] = 0
+        self.start = self.values[:, 0], self.chances[:, 0]
+
+    def settle(self, labels: np.ndarray) -> Fit:
+        """Fit one naming fully. Later fits start from what it has found out about glare, and so need few rounds."""
+        fit = self.fit(labels[None], 7)
+        self.start = fit.values[0], np.maximum(fit.plain[0], 0.02 * self.trust)
+        return fit
 
     def _set_light(self, exposure: float, warmth: float, tint: float) -> None:
         changes = [exposure * np.array([1, 1, 1, -0.7]), (warmth, 0, -warmth, 0), (0, tint, 0, 0), (0, 0, 0, 0.15)]
@@ -166,12 +176,12 @@ class Appearance:
 
     def adapt(self, labels: np.ndarray) -> None:
         """Take the noise and light that explain this naming best: a phone is no colour sensor in a dark box."""
-        darkness = 0.35 * _DARKNESS + 0.65 * (FLOOR / np.exp(self.fit(labels[None], 3).shades[0])).clip(max=1)
+        darkness = 0.35 * _DARKNESS + 0.65 * (FLOOR / np.exp(self.settle(labels).shades[0])).clip(max=1)
 
         def cost(shading: float, hue: float, light: tuple[float, ...] = _LIGHTS[1]) -> float:
             self._set_noise(shading, hue, darkness)
             self._set_light(*light)
-            return self.fit(labels[None], 3).cost[0]
+            return self.fit(labels[None], 2).cost[0]
 
         shading = min((0.06, 0.14, 0.35), key=lambda shading: cost(shading, 0.035))
         hue = min((0.02, 0.035, 0.06), key=lambda hue: cost(shading, hue))
@@ -188,12 +198,13 @@ class Appearance:
         usual = np.exp(-_PICTURE_COSTS)
         return self._costs(self._by_kind(self._odds(shades, shades[:, :, :1], spread)) @ usual)
 
-    def fit(self, labels: np.ndarray, rounds: int = 5) -> Fit:
+    def fit(self, labels: np.ndarray, rounds: int = 4) -> Fit:
         """Reweighted least squares for each naming, and its cost by Laplace's approximation."""
         design, noise = self.design[self.picture, labels], self.noise[labels]
         rows = design.reshape(len(labels), -1, design.shape[-1])
         stickers = np.arange(labels.shape[1])
-        values, weights = self.values[None, :, 0], np.linalg.inv(2 * noise) * self.chances[:, :1, None]
+        values, plain = (each[None] for each in self.start)
+        weights = np.linalg.inv(self.noise)[labels] * plain[..., None, None]
         while True:
             weights = weights * self.counts[:, None, None]
             pulls = (weights @ design).reshape(rows.shape).swapaxes(1, 2)
@@ -221,7 +232,7 @@ class Appearance:
         cost = 0.5 * (unusual + np.linalg.slogdet(precision)[1] + self.prior_volume)
         cost += self.ruled_out[stickers, labels].sum(1) - evidence @ self.picture_counts
         cost += np.logaddexp(0, mean[:, :18] @ self.hue_order.T / -0.025).clip(max=_OUT_OF_ORDER).sum(1)
-        return Fit(labels, cost, mean, np.linalg.inv(precision), weights, values)
+        return Fit(labels, cost, mean, np.linalg.inv(precision), weights, values, plain)
 
     def sticker_costs(self, fit: Fit) -> np.ndarray:
         """Costs [naming, sticker, colour], each sticker judged by a fit to the others: none vouches for itself."""

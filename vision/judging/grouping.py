@@ -11,6 +11,7 @@ from .appearance import log_colours, log_density
 from .assembly import turned
 
 _ALIKE = {2: 2.0, 3: 3.5}  # log odds, by size
+_CERTAIN = 1000.0
 _NOISE = 0.11**2 + 0.055**2 * np.eye(3)
 _LIGHT = 0.45**2 + 0.13**2 * np.outer((1, 0, -1), (1, 0, -1)) + 0.09**2 * np.eye(3)
 _PLAIN = 7.0  # the log odds for two plain faces of the very same shade
@@ -57,7 +58,9 @@ def groupings(readings: Sequence[Reading]) -> tuple[list[Group], list[list[Group
     for a, b in combinations(range(len(readings)), 2):
         odds[a, b], turns[a, b] = likeness(readings[a], readings[b])
         if readings[a].fixed and readings[b].fixed:
-            odds[a, b] = 1000 if readings[a].name == readings[b].name else -1000
+            odds[a, b] = _CERTAIN if readings[a].name == readings[b].name else -_CERTAIN
+        elif readings[a].size == 3 and readings[a].trust[4] and np.array_equal(readings[a].rgb, readings[b].rgb):
+            odds[a, b] = _CERTAIN  # the same picture twice
     odds, turns = odds + odds.T, turns - turns.T
 
     def closeness(first: Group, second: Group) -> float:
@@ -79,7 +82,7 @@ def groupings(readings: Sequence[Reading]) -> tuple[list[Group], list[list[Group
         if len(groups) >= 6:
             return [groups]
         weakest = sorted((group for group in groups if group in parts), key=lambda group: closeness(*parts[group]))
-        weakest = [group for group in weakest if closeness(*parts[group]) < 1000][: 3 if len(groups) == 5 else 1]
+        weakest = [group for group in weakest if closeness(*parts[group]) < _CERTAIN][: 3 if len(groups) == 5 else 1]
         return [six for at in weakest for six in splits(sorted([*parts[at], *(set(groups) - {at})]))]
 
     return groups, splits(groups)

@@ -20,6 +20,9 @@ _GUESSES = 6
 _REFITTED = 12  # namings refitted after each search
 _SWAPPED_STICKERS = 9.0
 _WRONG_STICKER, _EACH_FURTHER = 15.0, 3.0
+_REPEAT = {2: 4.0, 3: 0.0}  # the cost of a face shown twice in place of another; 2x2 faces are often alike
+_CLEAR = 3.0  # a sticker is clear if its best colour leads by this
+_MISREAD, _PER_UNCLEAR = 1.5, 0.7  # more lead needed over a cube with other colours, and for each unclear one
 _CONFUSABLE = ((1, 4), (0, 3), (2, 5), (3, 4), (2, 3))  # indexes into COLOURS
 
 
@@ -70,40 +73,36 @@ class Judge:
         shades = np.array(palette.shades) if palette and use_shades else None
         self.appearance = Appearance([readings[index] for index in self.used], counts, shades)
         self.centres_seen = True
-        self.fit = self._name_colours()
+        self._adopt(self._name_colours())
         if self.size == 3 and self._centres_hidden():
             self.centres_seen = False
             self.appearance.hide(self.cell % 9 == 4)
-            self.fit = self._name_colours()
+            self._adopt(self._name_colours())
 
-    @property
-    def labels(self) -> np.ndarray:
-        labels = np.zeros(self.cell.max() + 1, int)
-        labels[self.cell] = self.fit.labels[0]
-        return labels
-
-    @property
-    def costs(self) -> np.ndarray:
-        """[cell, colour], under the best naming so far. Below zero, the colour beats "something hides the sticker"."""
-        return self._by_cell(self.appearance.sticker_costs(self.fit))[0]
+    def _adopt(self, labels: np.ndarray) -> None:
+        """Take a naming as the best so far. `costs` [cell, colour] are below zero where a colour beats "hidden"."""
+        self.labels = labels
+        self.costs = self._by_cell(self.appearance.sticker_costs(self.appearance.settle(labels[self.cell])))[0]
 
     @property
     def known(self) -> np.ndarray:
         """Whether the user has set each cell."""
         return self._by_cell(self.appearance.ruled_out).sum(1) > 0
 
-    def explains_less_than(self, other: "Judge", margin: float) -> bool:
-        """Whether the other's naming of the same readings fits them better, by the margin."""
-        theirs = np.concatenate([other.labels[other.cells_of[index]] for index in self.used])
-        return self.appearance.fit(theirs[None]).cost[0] + margin < self.fit.cost[0]
+    def repeats_explain_more(self, fewer: "Judge", best: Cube) -> bool:
+        """Whether the readings are likelier to be `fewer` faces, some shown twice, than the best cube of six."""
+        theirs = np.concatenate([fewer.labels[fewer.cells_of[index]] for index in self.used])
+        namings = np.array([theirs, self.labels[self.cell], best.labels[self.cell]])
+        repeated, whole, restickered = self.appearance.fit(namings, 7).cost
+        return repeated + _REPEAT[self.size] + SURE * self.named < min(whole, restickered + _SWAPPED_STICKERS + SURE)
 
     def _by_cell(self, costs: np.ndarray) -> np.ndarray:
         return (np.arange(self.cell.max() + 1)[:, None] == self.cell) @ costs
 
-    def _refit(self, labels: Iterable[np.ndarray], rounds: int = 5) -> Fit:
+    def _refit(self, labels: Iterable[np.ndarray], rounds: int = 4) -> Fit:
         return self.appearance.fit(np.array(list(labels))[:, self.cell], rounds)
 
-    def _name_colours(self) -> Fit:
+    def _name_colours(self) -> np.ndarray:
         """The best naming by the counts alone, from several starts."""
         costs, tried = self.appearance.first_guesses(_GUESSES), {}
         for step in range(6):
@@ -118,7 +117,7 @@ class Judge:
             costs = self.appearance.sticker_costs(fit)
         best = np.frombuffer(min(tried, key=tried.__getitem__), int)
         self.appearance.adapt(best[self.cell])
-        return self._refit([best])
+        return best
 
     def _share_out(self, costs: np.ndarray) -> np.ndarray:
         """Each colour has one centre, four edge stickers and four corner stickers."""
@@ -142,24 +141,37 @@ class Judge:
         beliefs = Beliefs(self.size, self.named, self.fixed, mirror, self.centres_seen)
         if self.palette:
             beliefs = replace(beliefs, scheme=self.palette.scheme, usually_mirrored=self.palette.mirrored)
-        fitted: dict[bytes, float] = {}
+        assemblies: list[Assembly] = []
         found: list[Cube] = []
         searched: list[bytes] = []
         # Sticker costs hold for one fit of the light, so each rival gets a fit of its own, and a winner a new search.
         while self.labels.tobytes() not in searched and len(searched) < 4:
             searched.append(self.labels.tobytes())
-            assemblies = assemble(self.costs.reshape(6, -1, 6), beliefs.search_costs)
-            assemblies = [each for each in assemblies if each.cost < assemblies[0].cost + 3 * SURE]
-            fresh = list({each.labels.tobytes(): each.labels for each in assemblies}.values())[:_REFITTED]
-            assemblies += [_renamed(each, pair) for each in assemblies[:1] for pair in _CONFUSABLE]
-            fresh += [each.labels for each in assemblies[-len(_CONFUSABLE) :]]
-            fitted.update(zip((labels.tobytes() for labels in fresh), self._refit(fresh).cost, strict=True))
-            for each in assemblies:
-                if (cost := fitted.get(each.labels.tobytes())) is not None:
-                    found += self._held(each, cost, beliefs)
-            found.sort(key=lambda cube: cube.cost)
-            self.fit = self._refit([found[0].labels])
-        return distinct(found + self._restickered(found[0]))
+            new = assemble(self.costs.reshape(6, -1, 6), beliefs.search_costs)
+            new = [each for each in new if each.cost < new[0].cost + 3 * SURE]
+            leading = list(dict.fromkeys(each.labels.tobytes() for each in new))[:_REFITTED]
+            assemblies += [each for each in new if each.labels.tobytes() in leading]
+            assemblies += [_renamed(new[0], pair) for pair in _CONFUSABLE]
+            namings = {each.labels.tobytes(): each.labels for each in assemblies}
+            costs = dict(zip(namings, self._refit(namings.values()).cost, strict=True))
+            found = distinct(
+                cube for each in assemblies for cube in self._held(each, costs[each.labels.tobytes()], beliefs)
+            )
+            self._adopt(found[0].labels)
+        return distinct(found + [rival for cube in found[:3] for rival in self._restickered(cube)])
+
+    def contenders(self, cubes: list[Cube]) -> list[Cube]:
+        """The first cube and all that it does not clearly beat. Hints from unclear stickers add up to little proof."""
+        costs, labels = np.sort(self.costs, 1), cubes[0].labels
+        unclear = costs[:, 1] - costs[:, 0] < _CLEAR
+        unclear[4::9] &= self.centres_seen
+
+        def lead_needed(cube: Cube) -> float:
+            differing = cube.labels != labels
+            misread = _MISREAD * (cube.legal and differing.any())
+            return SURE + min(SURE, misread + _PER_UNCLEAR * (unclear & differing).sum())
+
+        return [cube for cube in cubes if cube.cost < cubes[0].cost + lead_needed(cube)]
 
     def _held(self, assembly: Assembly, cost: float, beliefs: Beliefs) -> Iterable[Cube]:
         """An assembly as it truly is, with a mirror and without."""
@@ -198,8 +210,8 @@ class Judge:
             swapped[pair] = swapped[pair[::-1]]
             options.append((swapped, _SWAPPED_STICKERS))
         rivals = [replace(cube, colours=colours, cost=cube.cost + prior, legal=False) for colours, prior in options]
-        changes = self._refit(rival.labels for rival in rivals).cost - self.fit.cost[0]
-        return [replace(rival, cost=rival.cost + change) for rival, change in zip(rivals, changes, strict=True)]
+        before, *after = self._refit(each.labels for each in (cube, *rivals)).cost
+        return [replace(rival, cost=rival.cost + cost - before) for rival, cost in zip(rivals, after, strict=True)]
 
 
 def distinct(cubes: Iterable[Cube]) -> list[Cube]:

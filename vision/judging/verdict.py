@@ -13,14 +13,13 @@ from ...cube.geometry import FACE_WORDS, sticker_name
 from ...support import InputError
 from ..palette import Palette
 from ..reading import Reading
-from .beliefs import SURE, is_standard
+from .beliefs import is_standard
 from .grouping import Group, groupings
 from .judge import Cube, Judge, distinct, likeliest_sixes
 
 _CANDIDATES = 12
 _PALETTE = 3.0  # the cost of taking a palette as still true
 _SEEN = -2.0  # a sticker was seen if its colour costs less than this
-_REPEAT = {2: 5.0, 3: 1.0}  # the cost of a face shown twice in place of another; 2x2 faces are often alike
 
 
 class Placement(NamedTuple):
@@ -118,14 +117,14 @@ def _verdict(
         sixes = likeliest_sixes(judge(groups))
     judged = [(each, each.cubes(mirror)) for each in map(judge, sixes)]
     best, cubes = min(judged, key=lambda pair: pair[1][0].cost)
-    if len(groups) < 6 and best.explains_less_than(fewer := judge(groups), _REPEAT[best.size]):
+    if len(groups) < 6 and best.repeats_explain_more(fewer := judge(groups), cubes[0]):
         return _partial(readings, fewer, mirror)
-    if palette and len(cubes) > 1 and cubes[1].cost < cubes[0].cost + SURE:
+    if palette and len(best.contenders(cubes)) > 1:
         # Learnt shades are one more explanation, which has no say unless it fits the pictures better than none.
         learnt = Judge(readings, best.groups, palette, use_shades=True)
         helped = [replace(cube, cost=cube.cost + _PALETTE) for cube in learnt.cubes(mirror)]
         best, cubes = learnt if helped[0].cost < cubes[0].cost else best, distinct(cubes + helped)
-    close = [cube for cube in cubes if cube.cost < cubes[0].cost + SURE]
+    close = best.contenders(cubes)
     fitting = [cube for cube in close if all(COLOURS[cube.colours[at]] == colour for at, colour in wanted.items())]
     # Colours that do not even add up are more likely a misreading than a cube that someone has restickered.
     return _whole(readings, best, sorted(fitting or close, key=lambda cube: np.ptp(np.bincount(cube.colours)) > 0))
