@@ -59,7 +59,7 @@ class Emulator:
 
     def hang(self) -> None:
         """Trap the processor in a loop with its interrupts off, as a crash could."""
-        self._ask(_HANG, self._board.flash_bytes // 2)
+        self._ask(_HANG, self._board.flash_bytes - 4)
 
     def ground(self, pin: int | None) -> None:
         """Connect this one pin to ground, as a button does."""

@@ -13,7 +13,8 @@
 
 enum { LOAD, RUN, RESET, HANG, GROUND };  // requests
 enum { LOW, HIGH, FLOATING, BYTE, END };  // events
-enum { PORTS = 12, NO_PIN = 255, INPUT_SIZE = 1 << 16, MCUSR_ADDRESS = 0x54, EXTERNAL_RESET = 2, JUMP_TO_SELF = 0xCFFF };
+enum { PORTS = 12, NO_PIN = 255, INPUT_SIZE = 1 << 16 };
+enum { MCUSR_ADDRESS = 0x54, EXTERNAL_RESET = 2, JUMP_TO_SELF = 0xCFFF };
 
 struct request { uint32_t kind, argument, size; };      // `size` bytes follow
 struct event { uint64_t cycle; uint32_t kind, what; };  // a pin is 8 times its port plus its bit
@@ -33,7 +34,9 @@ static void report(uint32_t kind, uint32_t what) {
   fwrite(&event, sizeof event, 1, stdout);
 }
 
-static avr_irq_t *port_irq(int port, int which) { return avr_io_getirq(avr, AVR_IOCTL_IOPORT_GETIRQ('A' + port), which); }
+static avr_irq_t *port_irq(int port, int which) {
+  return avr_io_getirq(avr, AVR_IOCTL_IOPORT_GETIRQ('A' + port), which);
+}
 
 static avr_irq_t *uart_irq(int which) { return avr_io_getirq(avr, AVR_IOCTL_UART_GETIRQ('0'), which); }
 

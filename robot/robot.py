@@ -1,6 +1,6 @@
 """A connected robot: it takes a cube, runs checked plans on it, and gives it back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -15,6 +15,7 @@ from .ports import connect
 from .profile import Profile
 from .simulator import Bench
 from .simulator.port import SimulatedPort
+from .wiring import Action
 
 Question = Literal["hands clear", "cube loaded"]
 Ask = Callable[[Question], None]  # returns once the answer is yes, and raises to give up
@@ -86,11 +87,11 @@ class Robot:
             self.bench.take_out()
         if rig.start:
             ask("hands clear")
-            self.driver.perform(rig.start)
+            self._handle(rig.start, "The servos were starting, and the cube was not turned.")
         ask("cube loaded")
         if self.bench:
             self.bench.put_in()
-        self.driver.perform(rig.load)
+        self._handle(rig.load, "The rig was taking hold of the cube, which was not turned.")
         self.stance = Stance(self.profile.loaded_pose)
 
     def turn(self, routine: Routine, progress: Watcher | None = None, notes: Mapping[str, Any] | None = None) -> float:
@@ -122,7 +123,7 @@ class Robot:
         if stance and not rig.ready(stance.pose):
             raise InputError("The rig cannot let go of the cube in this pose. Finish a plan first.")
         self.stance = None
-        self.driver.perform(rig.release if stance else ())
+        self._handle(rig.release if stance else (), "All turns were done, and the rig was letting go.")
         self.driver.free()
 
     def _check(self, routine: Routine) -> None:
@@ -133,6 +134,13 @@ class Robot:
             raise InputError("This plan begins with the cube held in another way. Plan again, from the robot's stance.")
         if isinstance(routine, Plan):
             routine.check()
+
+    def _handle(self, actions: Sequence[Action], meanwhile: str) -> None:
+        """Actions that turn nothing, and so leave nothing to resume."""
+        try:
+            self.driver.perform(actions)
+        except RobotFault as fault:
+            raise type(fault)(f"{fault} {meanwhile}", fault.cause) from fault
 
     def _perform(self, routine: Routine, before_send: Watcher | None, when_done: Watcher | None) -> float:
         if not routine.actions:

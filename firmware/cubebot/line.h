@@ -12,8 +12,8 @@ const uint8_t LINE_LIMIT = 160;
 typedef PGM_P Refusal;
 
 namespace reason {
-extern const char DAMAGED[], SYNTAX[], RANGE[], CLOSED[], BUSY[], MOTOR[], PIN[], LOCKED[], CONFLICT[], START[], POWER[],
-    FULL[], BUTTON[];
+extern const char DAMAGED[], SYNTAX[], RANGE[], CLOSED[], BUSY[], MOTOR[], PIN[], LOCKED[], CONFLICT[],
+    START[], POWER[], FULL[], BUTTON[];
 }
 
 class Line {

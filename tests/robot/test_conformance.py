@@ -255,6 +255,15 @@ def test_damaged_and_over_long_lines_do_nothing(board):
     assert board.raw(b"\r\n" + framed(longest).replace(b"\n", b"\r\n")).startswith("busy")
 
 
+def test_a_flood_of_garbage_does_not_disturb_a_move(board):
+    board.do("move A2400 B2400 O0")
+    board.port.write(Random(2).randbytes(2000) + b"\n")
+    replies = board.wait(0.4)
+    assert set(replies) == {"refused 0 damaged", done := board.say("status")}
+    assert int(done.split()[4]) == pytest.approx(1000 * 2400 / 14000 + 20, abs=3)
+    assert (board.probe.steps(2), board.probe.steps(3)) == (2400, -2400)
+
+
 def test_manual_mode_needs_no_crc_until_a_checked_line_ends_it(fresh):
     assert fresh.raw(b"open\n") == "refused 0 damaged"
     for line in ("manual", "open", STEPPERS[0], "power 1"):

@@ -188,6 +188,14 @@ def test_a_stop_from_another_thread_locks_until_it_is_cleared(tuned):
         assert robot.bench.angles["R"] == pytest.approx(90)
 
 
+def test_a_stop_while_loading_leaves_nothing_to_resume():
+    plan = translate("R", preset("two-gripper"))
+    with Robot("sim://", plan.profile) as robot, pytest.raises(RobotFault, match=r"stopped.* not turned") as fault:
+        robot.run(plan, lambda question: question == "cube loaded" and robot.stop())
+    assert fault.value.begun == 0
+    assert unfinished(robot.journal) is None
+
+
 def test_a_failing_callback_leaves_the_rig_at_rest_and_the_journal_true(tuned):
     plan = translate(SHORT, tuned())
     with Robot("sim://", plan.profile) as robot:
