@@ -1,6 +1,7 @@
 """What the window of a live scan looks like, and what lies under the pointer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Self
 
 import cv2
@@ -74,13 +75,17 @@ def paint(
     picture: np.ndarray, progress: Progress, layout: Layout, selected: int | None = None, refusal: str = ""
 ) -> np.ndarray:
     """The whole window. `selected` is a sticker that waits for its colour, and `refusal` why it did not take one."""
-    height = _PICTURE_HEIGHT + _BAR_HEIGHT
-    canvas = np.empty((height, layout.width + _PANEL_WIDTH, 3), np.uint8)
-    cv2.rectangle(canvas, (0, 0, layout.width, height), PAPER, -1)
-    cv2.rectangle(canvas, (layout.width, 0, _PANEL_WIDTH, height), PANEL, -1)
+    canvas = _paint_frame(replace(progress, face=None, held=0, hint=""), layout, selected, refusal).copy()
     _paint_view(canvas[:_PICTURE_HEIGHT, : layout.width], picture, progress)
-    _paint_panel(canvas, progress, layout, selected)
+    return canvas
 
+
+@lru_cache(maxsize=1)
+def _paint_frame(progress: Progress, layout: Layout, selected: int | None, refusal: str) -> np.ndarray:
+    """What surrounds the picture. It seldom changes."""
+    canvas = np.full((_PICTURE_HEIGHT + _BAR_HEIGHT, layout.width + _PANEL_WIDTH, 3), PAPER, np.uint8)
+    canvas[:, layout.width :] = PANEL
+    _paint_panel(canvas, progress, layout, selected)
     words = refusal or progress.prompt
     size = 26 if text_width(words, 26) < layout.width - 2 * _MARGIN else 17
     lines = wrap(words, size, layout.width - 2 * _MARGIN)[:3]

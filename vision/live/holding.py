@@ -1,6 +1,7 @@
 """Following a face from frame to frame, and reading it once it has been held still for long enough."""
 
 from collections import deque
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,11 +12,12 @@ from ..reading import Reading, merge_frames, read_face
 from . import quality
 from .quality import Quality
 
-_STEADY_SECONDS = 0.3
+_GLANCE_SECONDS = 0.055  # frames that come sooner tell the same story, and are not examined
+_STEADY_SECONDS = 0.19
 _SPOILT_SECONDS = 0.7  # under glare: time for the user to tilt the cube, and for the glare to move
 _AGAIN_SECONDS = 1.0  # a face that stays is read again, as a finger may have moved
 _LAPSE_SECONDS = 0.15  # a face may be lost for this long within one hold
-_FEWEST_FRAMES, _FRAMES_READ = 3, 5
+_FEWEST_FRAMES = 3
 _FASTEST = 0.9  # face widths a second
 
 
@@ -31,15 +33,15 @@ class Sighting:
 
 @dataclass(frozen=True)
 class _Frame:
-    picture: np.ndarray
     seconds: float
     quality: Quality
+    reading: Reading
 
 
 @dataclass
 class _Hold:
     start: float
-    frames: deque[_Frame] = field(default_factory=lambda: deque(maxlen=16))
+    frames: deque[_Frame] = field(default_factory=lambda: deque(maxlen=8))
     read_at: float | None = None
     reading: Reading | None = None
 
@@ -51,12 +53,20 @@ class FaceWatcher:
         self._trail: deque[tuple[float, Face]] = deque(maxlen=8)
         self._hold: _Hold | None = None
         self._lost_at: float | None = None
+        self._last, self._looked_at = Sighting(), -np.inf
 
     def watch(self, picture: np.ndarray, seconds: float) -> Sighting:
-        face = find_face(picture, near=self._trail[-1][1] if self._trail else None)
+        if 0 <= seconds - self._looked_at < _GLANCE_SECONDS:
+            return replace(self._last, reading=None)
+        self._last, self._looked_at = self._examine(picture, seconds), seconds
+        return self._last
+
+    def _examine(self, picture: np.ndarray, seconds: float) -> Sighting:
+        dark = quality.is_dark(picture)
+        face = None if dark else find_face(picture, near=self._trail[-1][1] if self._trail else None)
         if face is None:
             self._trail.clear()
-            return self._lapse(seconds, None, quality.DARK if quality.is_dark(picture) else "")
+            return self._lapse(seconds, None, quality.DARK if dark else "")
         if face.size > 3:
             self._trail.clear()
             return self._lapse(seconds, face, f"That is a {face.size}x{face.size}: only a 3x3 or a 2x2 can be read")
@@ -71,17 +81,17 @@ class FaceWatcher:
         if self._hold is None or not _same_view(self._hold, measured, seconds):
             self._hold = _Hold(seconds)
         hold = self._hold
-        if not hold.frames or seconds - hold.frames[-1].seconds > 0.05:  # neighbouring frames tell the same story
-            hold.frames.append(_Frame(picture.copy(), seconds, measured))
-        hint = quality.GLARE if measured.glare > 0.3 else ""
+        if hold.read_at is None or seconds - hold.frames[-1].seconds > _STEADY_SECONDS:
+            hold.frames.append(_Frame(seconds, measured, read_face(picture.copy(), face)))
+        hint = quality.GLARE if measured.glare else ""
         if hold.read_at is None:
-            needed = _SPOILT_SECONDS if min(frame.quality.glare for frame in hold.frames) > 0.3 else _STEADY_SECONDS
+            needed = _SPOILT_SECONDS if all(frame.quality.glare for frame in hold.frames) else _STEADY_SECONDS
             held = min((seconds - hold.start) / needed, len(hold.frames) / _FEWEST_FRAMES)
             if held < 0.999:
                 return Sighting(face, held, hint)
         elif seconds - hold.read_at < _AGAIN_SECONDS:
             return Sighting(face, 1, hint)
-        reading, hold.read_at = _read(list(hold.frames)), seconds
+        reading, hold.read_at = _read(hold.frames), seconds
         if hold.reading and not _changed(reading.rgb, hold.reading.rgb).any():
             return Sighting(face, 1, hint)
         hold.reading = reading
@@ -93,8 +103,8 @@ class FaceWatcher:
         if self._trail and self._trail[-1][1].size == face.size:
             orders = [np.roll(face.corners, steps, 0) for steps in range(4)]
             face = replace(face, corners=min(orders, key=lambda each: abs(each - self._trail[-1][1].corners).sum()))
-            # Over a tenth of a second, the finder's own jitter no longer looks like motion.
-            then, before = min(self._trail, key=lambda each: abs(seconds - each[0] - 0.1))
+            # Over about a tenth of a second, the finder's own jitter no longer looks like motion.
+            then, before = min(self._trail, key=lambda each: abs(seconds - each[0] - 0.09))
             width = np.linalg.norm(face.corners[2] - face.corners[0]) / 2**0.5
             speed = np.linalg.norm(face.centres - before.centres, axis=1).mean() / width / max(seconds - then, 0.05)
         else:
@@ -126,9 +136,9 @@ def _changed(colours: np.ndarray, before: np.ndarray) -> np.ndarray:
     return abs(change - np.median(change)).max(1) > 0.25
 
 
-def _read(frames: list[_Frame]) -> Reading:
-    """One reading from the sharp frames of a hold, spread over its length."""
+def _read(frames: Collection[_Frame]) -> Reading:
+    """One reading from the sharp frames of a hold: from those without glare, if there are enough."""
     sharpest = max(frame.quality.sharpness for frame in frames)
-    frames = [frame for frame in frames if frame.quality.sharpness > 0.75 * sharpest]
-    chosen = [frames[at] for at in sorted(set(np.linspace(0, len(frames) - 1, _FRAMES_READ).round().astype(int)))]
-    return merge_frames([read_face(frame.picture, frame.quality.face) for frame in chosen])
+    sharp = [frame for frame in frames if frame.quality.sharpness > 0.75 * sharpest]
+    clear = [frame for frame in sharp if not frame.quality.glare]
+    return merge_frames([frame.reading for frame in (clear if len(clear) >= _FEWEST_FRAMES else sharp)])

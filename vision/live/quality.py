@@ -31,7 +31,7 @@ class Quality:
     sharpness: float  # how much steeper the edges are than after a blur
     wander: float  # how far the seams stray from straight lines
     stray: float  # the strongest straight edge through a sticker, against a seam's
-    glare: float  # the largest share of a sticker that is washed out
+    glare: bool
     in_frame: float  # the smallest share of a piece that is inside the picture
 
     @classmethod
@@ -48,7 +48,8 @@ class Quality:
         logs = np.log(flat + 0.15 * colours.max() + 5)
         rows, columns = _along_rows(logs, seen), _along_rows(logs.swapaxes(0, 1), seen.T)
         palest = middles.min(2)
-        washed = (palest > np.percentile(palest, 10, axis=1, keepdims=True) + 0.3 * colours.max()).mean(1)
+        washed = (palest > np.percentile(palest, 20, axis=1, keepdims=True) + 0.18 * colours.max()).mean(1)
+        washed *= colours.min(1) < 0.7 * colours.max(1)  # on white, it is the darker part that is odd: a shadow
         if size == 3:
             washed[4] = 0  # a logo
         return cls(
@@ -57,7 +58,7 @@ class Quality:
             sharpness=min(rows[0], columns[0]),
             wander=max(rows[1], columns[1]),
             stray=max(rows[2], columns[2]),
-            glare=float(washed.max()),
+            glare=bool(washed.max() > 0.2),
             in_frame=float(seen.reshape(size, _CELL, size, _CELL).mean((1, 3)).min()),
         )
 
@@ -72,13 +73,13 @@ class Quality:
             NEAR: self.in_frame < 0.12,
             OBLIQUE: squareness < 0.7,
             BLURRED: self.sharpness < 1.6,
-            ASKEW: self.wander > 0.175 or self.stray > 0.4 or (self.face.score < 0.6 and self.in_frame == 1),
+            ASKEW: self.wander > 0.175 or self.stray > 0.4 or (self.face.score < 0.8 and self.in_frame == 1),
         }
         return next((hint for hint, found in faults.items() if found), "")
 
 
 def is_dark(picture: np.ndarray) -> bool:
-    return bool(np.percentile(picture[::16, ::16], 98) < _DARKEST)
+    return bool(np.percentile(picture[::16, ::16], 99.7) < _DARKEST)
 
 
 def _along_rows(logs: np.ndarray, seen: np.ndarray) -> tuple[float, float, float]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from importlib import import_module
 
 import numpy as np
 
@@ -9,16 +10,15 @@ from ...cube import COLOURS, FACES
 from ...cube.geometry import sticker_name
 from ...support import InputError
 from ..face import Face
-from ..judging.grouping import likeness
 from ..judging.verdict import Scan
 from ..palette import Palette
 from ..reading import Reading
 from ..scan import scan_readings
+from .changes import outdated, turned_between
 from .holding import FaceWatcher
 
 _LOOKS_AT_A_FACE = 3  # the newest are kept
 _MOST_READINGS = 20
-_RELATED = -3.0  # log odds of two looks being one face, when a turn has changed one row
 _RETAKES = 12  # captures that fail to settle a whole cube, before the scan ends in doubt
 _RETAKE_SECONDS = 30  # and how long it waits for one
 
@@ -54,6 +54,7 @@ class LiveScan:
         self, *, mirror: bool | None = None, palette: Palette | None = None, readings: Iterable[Reading] = ()
     ) -> None:
         self._mirror, self._palette = mirror, palette
+        import_module("scipy.optimize")  # now, or the first capture would stall on it
         self.restart()
         self._judge(list(readings))
 
@@ -109,6 +110,11 @@ class LiveScan:
                 readings, self._other_size = self._other_size, readings
                 self._judge(readings)
             return
+        if any(turned_between(earlier, reading) for earlier in readings):
+            self._retakes = 0
+            self._judge([reading])
+            self.progress = replace(self.progress, prompt="A layer has been turned. Show the other five faces again")
+            return
         self._retakes += bool(self.scan and not self.scan.missing)
         self._judge([*readings, reading])
 
@@ -125,9 +131,9 @@ class LiveScan:
     def _judge(self, readings: list[Reading]) -> None:
         while readings:
             scan = scan_readings(readings, mirror=self._mirror, palette=self._palette)
-            if not (outdated := _outdated(scan)):
+            if not (stale := outdated(scan)):
                 return self._adopt(scan)
-            readings = [reading for reading in readings if reading not in outdated]
+            readings = [reading for reading in readings if reading not in stale]
         self.scan, self.progress = None, Progress(captures=self.progress.captures)
         return None
 
@@ -143,21 +149,6 @@ class LiveScan:
             missing=tuple(scan.scheme[face] for face in scan.missing),
             done=scan.sure or (hopeless and not scan.missing),
         )
-
-
-def _outdated(scan: Scan) -> list[Reading]:
-    """Where there are more than six faces, the readings to give up. The cube may have been turned, so the new win."""
-    faces = [placement and placement.face for placement in scan.placements]
-    if None not in faces:
-        return []
-    spare, loser = faces.index(None), 0
-    if scan.state:  # six of them make a cube, so the spare one is a false capture, unless it is a face after a turn
-        placed = (at for at, face in enumerate(faces) if face)
-        odds, rival = max((likeness(scan.readings[spare], scan.readings[at])[0], at) for at in placed)
-        loser = rival if odds > _RELATED and faces[rival] not in faces[spare:] else spare
-    if faces[loser] is None:
-        return [scan.readings[loser]]
-    return [reading for reading, face in zip(scan.readings, faces, strict=True) if face == faces[loser]]
 
 
 def _prompt(scan: Scan) -> str:

@@ -41,9 +41,18 @@ def render_faces(
 
 
 def render_video(
-    camera: RenderedCamera, state: State | str, *, seed: int = 0, faces: Sequence[str] = FACES, hold: float = 0.8
+    camera: RenderedCamera,
+    state: State | str,
+    *,
+    seed: int = 0,
+    faces: Sequence[str] = FACES,
+    hold: float = 0.8,
+    step: int = 1,
 ) -> Iterator[np.ndarray]:
-    """Frames of a cube tumbled in a shaky hand, which shows these faces, any way up, for `hold` seconds each."""
+    """Frames of a cube tumbled in a shaky hand, which shows these faces, any way up, for `hold` seconds each.
+
+    With a `step`, only every so many frames are drawn, as by a slower camera.
+    """
     rng = np.random.default_rng([seed, 2])
     poses = [random_pose(rng, face, tilt=15, spin=15) for face in faces]
     poses = [replace(pose, turn=rotation((0, 0, 90 * int(rng.integers(4)))) @ pose.turn) for pose in poses]
@@ -66,7 +75,7 @@ def render_video(
         )
 
     light, settings = camera.light, [camera.light.drifted(rng) for _ in poses]
-    for frame in range(len(poses) * period - _TURNING_FRAMES):
+    for frame in range(0, len(poses) * period - _TURNING_FRAMES, step):
         target = settings[frame // period]
         blue, green, red = 0.85 * np.array(light.balance) + 0.15 * np.array(target.balance)
         light = replace(light, exposure=0.85 * light.exposure + 0.15 * target.exposure, balance=(blue, green, red))
