@@ -115,6 +115,12 @@ class Job:
             state, scheme = _held_as(state, scheme, scheme_then)
         return self.run(state, scheme or scheme_then, broken.target, time)
 
+    def halt(self) -> None:
+        """Finish the current action and drop the rest, from any thread and at any stage."""
+        self._stopped = True
+        if self._robot:
+            self._robot.halt()
+
     def stop(self) -> None:
         """Stop at once, from any thread and at any stage."""
         self._stopped = True
