@@ -45,18 +45,20 @@ def photos():
             yield Photo(folder / group / name, group, "all", truth.get("size"), None)
 
 
+def looks(seen, colour):
+    hue, saturation, value = seen
+    if colour == "W":
+        return saturation < 0.55 and value > 30
+    blown_out = value > 245 and saturation < 0.1
+    return blown_out or (saturation > 0.1 and abs((hue - HUES[colour] + 180) % 360 - 180) < 55)
+
+
 def shows(image, face, colours):
-    """Whether the labelled colours lie under the grid, by loose fixed ranges. One sticker may be spoilt by glare."""
+    """Whether the labelled colours lie under the grid, in neutral or blue light. Glare may spoil one sticker."""
     flat = face.flatten(image, 12 * face.size).reshape(face.size, 12, face.size, 12, 3)
     samples = np.median(flat[:, 2:10, :, 2:10], (1, 3)).reshape(1, -1, 3).astype(np.float32)
-    misses = 0
-    for (hue, saturation, value), colour in zip(cv2.cvtColor(samples, cv2.COLOR_BGR2HSV)[0], colours, strict=True):
-        if colour == "W":
-            misses += saturation > 0.55 or value < 30
-        else:
-            blown_out = value > 245 and saturation < 0.1
-            misses += not blown_out and (saturation < 0.1 or abs((hue - HUES[colour] + 180) % 360 - 180) > 55)
-    return misses <= 1
+    balanced = (cv2.cvtColor(samples * np.float32([blue, 1, 1]), cv2.COLOR_BGR2HSV)[0] for blue in (1, 0.6))
+    return any(sum(not looks(*pair) for pair in zip(seen, colours, strict=True)) <= 1 for seen in balanced)
 
 
 def lies_on(face, size, corners):
@@ -79,7 +81,7 @@ def real_photos():
             slipped = Face(face.size, face.corners + face.centres[1] - face.centres[0])
             control.append(shows(image, slipped, photo.colours))
         if not right:
-            print(f"missed: {photo.path.parent.name}/{photo.path.name}, found size {face and face.size}")
+            print(f"not as labelled: {photo.path.parent.name}/{photo.path.name}, found size {face and face.size}")
             lost_sets |= {photo.path.parent} if photo.group == "sets" else set()
         rows[photo.group, photo.source].append(right)
     for (group, source), results in rows.items():
@@ -87,7 +89,7 @@ def real_photos():
     held_out = [right for (_, source), results in rows.items() if "*" in source for right in results]
     singles = [right for (group, _), results in rows.items() if group == "faces" for right in results]
     sets = len(list((shared() / "photos" / "sets").iterdir()))
-    print(f"* sources with no licence, to which nothing is fitted: {sum(held_out)} of {len(held_out)}")
+    print(f"* sources with no licence, left out of the fit: {sum(held_out)} of {len(held_out)}")
     print(f"Sets with all six faces found: {sets - len(lost_sets)} of {sets} (target 44)")
     print(f"Single faces: {sum(singles)} of {len(singles)} (target 52). Negatives and wrong sizes: target all.")
     print(f"Control: the colour check passes {sum(control)} of {len(control)} grids that are slipped by one sticker.")

@@ -1,6 +1,6 @@
 """A close look at the cells of a lattice: where each one's edges are, and how much it looks like a sticker."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import cv2
@@ -34,21 +34,20 @@ class Cells:
     def measure(cls, pyramid: Pyramid, lattice: np.ndarray, count: int, half_width: float = 0.42) -> "Cells":
         flat = pyramid.flatten(lattice, count, _CELL, _STRIP)
         coarse = cv2.resize(flat, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA).astype(np.float32)
-        colour, spread, grain = _middles(coarse, count)
+        colour, spread, grain, seam = _middles(coarse, count)
         scale = largest_channel(colour) + 0.15 * pyramid.white  # contrast counts in proportion to brightness
         depth, contrast = _first_edges(_profiles(flat.astype(np.float32), count), scale)
         clear = (contrast - 0.03 - 2 * (grain / scale).clip(0, 0.08)[..., None, None]).clip(0)
         seen = pyramid.holds(lattice, _edge_points(count))
-        notched = _notched(coarse, colour, scale, spread)
-        plain = vividness(colour, pyramid.white) / (1 + (spread / scale / 0.2) ** 2)
+        notched = _notched(coarse, colour, scale, spread, pyramid.holds(lattice, _corner_points(count)))
+        uneven = (spread / scale / 0.2) ** 2 + ((seam - grain).clip(0) / scale / 0.08) ** 2
+        plain = vividness(colour, pyramid.white) / (1 + uneven)
         return cls(lattice, half_width, depth, seen * clear / (clear + 0.06), seen, notched, colour, plain)
 
     def window(self, row: int, column: int, count: int) -> "Cells":
         part = np.s_[row : row + count, column : column + count]
-        parts = {
-            name: getattr(self, name)[part] for name in ("depth", "strength", "seen", "notched", "colour", "plain")
-        }
-        return replace(self, lattice=self.lattice @ shift(column, row), **parts)
+        arrays = (self.depth, self.strength, self.seen, self.notched, self.colour, self.plain)
+        return Cells(self.lattice @ shift(column, row), self.half_width, *(array[part] for array in arrays))
 
     def refitted(self, pyramid: Pyramid, trust: np.ndarray, margin: int) -> "Cells":
         """Measured again, with a margin of more cells, on the lattice that best fits the trusted cells' edges."""
@@ -80,7 +79,7 @@ class Cells:
         strips = self.seen @ np.ones(3)
         sides = edges @ np.ones(3) / strips.clip(1)
         in_sight = np.count_nonzero(strips, axis=2, keepdims=True)
-        sides = np.where(strips, sides, 0.75 * sides.sum(2, keepdims=True) / in_sight.clip(1))
+        sides = np.where(strips, sides, 0.85 * sides.sum(2, keepdims=True) / in_sight.clip(1))
         enclosed = np.sort(sides) @ (0.25, 0.35, 0.3, 0.1)  # anything beside a cube has one good side
         return enclosed * self.plain * (in_sight[..., 0] >= 2)
 
@@ -96,20 +95,25 @@ def _first_edges(profiles: np.ndarray, scale: np.ndarray) -> tuple[np.ndarray, n
     return np.tensordot(_DEPTHS, weights, 1) / weights.sum(0), peak
 
 
-def _notched(coarse: np.ndarray, colour: np.ndarray, scale: np.ndarray, spread: np.ndarray) -> np.ndarray:
+def _notched(
+    coarse: np.ndarray, colour: np.ndarray, scale: np.ndarray, spread: np.ndarray, seen: np.ndarray
+) -> np.ndarray:
     """Two pieces of one colour may meet without a seam, but their rounded corners leave a hole where four meet."""
     count = len(colour)
     corners = coarse.reshape(-1, 3).take(_corner_index(count), 0)
-    cut = ((largest_channel(abs(corners - colour)).max(0) - 0.08 * scale - 4 * spread) / (0.15 * scale)).clip(0, 1)
+    cut = ((largest_channel(abs(corners - colour)) - 0.08 * scale - 4 * spread) / (0.15 * scale)).clip(0, 1)
+    cut *= seen
     holes = np.zeros((count + 1, count + 1))
-    holes[1:-1, 1:-1] = np.min([cut[3, :-1, :-1], cut[2, :-1, 1:], cut[1, 1:, :-1], cut[0, 1:, 1:]], 0)
+    meeting = [cut[:, 3, :-1, :-1], cut[:, 2, :-1, 1:], cut[:, 1, 1:, :-1], cut[:, 0, 1:, 1:]]
+    holes[1:-1, 1:-1] = np.min(meeting, 0).max(0)  # one pixel that is unlike all four
     hole = np.stack([holes[:-1, :-1], holes[:-1, 1:], holes[1:, :-1], holes[1:, 1:]])
+    cut = np.where(seen, cut.max(0), 1)
     start, end = [0, 1, 0, 2], [2, 3, 1, 3]
     return (np.minimum(cut[start], cut[end]) * np.maximum(hole[start], hole[end])).transpose(1, 2, 0)
 
 
 def _middles(coarse: np.ndarray, count: int) -> tuple[np.ndarray, ...]:
-    """Each cell's colour, how far it strays from that, and how far from one pixel to the next."""
+    """Each cell's colour, how far it strays from that, how far from one pixel to the next, and its deepest seam."""
     inner = coarse[2:-2, 2:-2].reshape(count, 10, count, 10, 3)[:, 2:8, :, 2:8]
     inner = np.ascontiguousarray(inner.transpose(4, 0, 2, 1, 3))
     samples = inner.reshape(3, count, count, 36)
@@ -117,7 +121,11 @@ def _middles(coarse: np.ndarray, count: int) -> tuple[np.ndarray, ...]:
     strays = samples - colour[..., None]
     spread = np.sort(abs(strays - 0.7 * strays.mean(0)).max(0))[..., 22]  # glare adds to all channels alike
     grain = np.sort(abs(inner[..., 1:, 1:] - inner[..., :-1, :-1]).max(0).reshape(count, count, 25))[..., 12]
-    return colour.transpose(1, 2, 0), spread, grain
+    # A side of the cube, seen at a slant, can fill a cell as a sticker does. But dark lines run right across it.
+    value = inner.max(0)
+    lines = np.sort(np.stack([value, value.swapaxes(2, 3)]))[..., 4]
+    banks = np.minimum(np.maximum.accumulate(lines, 3), np.maximum.accumulate(lines[..., ::-1], 3)[..., ::-1])
+    return colour.transpose(1, 2, 0), spread, grain, (banks - lines).max((0, 3))
 
 
 def _profiles(flat: np.ndarray, count: int) -> np.ndarray:
@@ -143,6 +151,12 @@ def _corner_index(count: int) -> np.ndarray:
     pixel, corner, row, column = np.indices((4, 4, count, count))
     y, x = 10 * (row + corner // 2) + 1 + pixel // 2, 10 * (column + corner % 2) + 1 + pixel % 2
     return y * (10 * count + 4) + x
+
+
+@cache
+def _corner_points(count: int) -> np.ndarray:
+    corner, row, column = np.indices((4, count, count))
+    return np.stack([column + corner % 2, row + corner // 2], -1) - 0.5
 
 
 @cache

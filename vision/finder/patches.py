@@ -1,5 +1,7 @@
 """Patches of even colour that are shaped like a sticker. A few of a face's stickers are enough."""
 
+import cmath
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -7,7 +9,7 @@ import numpy as np
 
 from .colours import vividness
 
-_SMALLEST_AREA = 30
+_SMALLEST_AREA = 40
 _MOST_PATCHES = 150
 _BOX = np.ones((3, 3), np.uint8)
 
@@ -62,23 +64,24 @@ def _largest_channel(image: np.ndarray) -> np.ndarray:
 def _parallelogram(outline: np.ndarray, area: float) -> tuple[float, ...] | None:
     """Quality, centre and sides. Undoing the outline's own stretch turns any parallelogram into a square."""
     hull = cv2.convexHull(outline)
-    moments = cv2.moments(hull)
-    mass = moments["m00"]
-    if area < 0.75 * mass:
+    if area < 0.75 * cv2.contourArea(hull):
         return None
+    moments = cv2.moments(hull)
     xx, xy, yy = moments["mu20"], moments["mu11"], moments["mu02"]
     spread = (xx * yy - xy * xy) ** 0.5
     if xx + yy > 2.7 * spread:  # over 2.3 times as long as wide
         return None
-    stretch = np.array([[xx + spread, xy], [xy, yy + spread]]) / (spread * (xx + yy + 2 * spread)) ** 0.5
-    (a, b), (_, d) = stretch.tolist()
-    (x, y), (width, height), degrees = cv2.minAreaRect(
-        cv2.transform(hull.astype(np.float32), np.array([[d, -b], [-b, a]]))
-    )
+    norm = (spread * (xx + yy + 2 * spread)) ** 0.5
+    a, b, d = (xx + spread) / norm, xy / norm, (yy + spread) / norm  # the stretch, [[a, b], [b, d]], which keeps area
+    undone = cv2.transform(hull.astype(np.float32), np.array(((d, -b), (-b, a))))
+    (x, y), (width, height), degrees = cv2.minAreaRect(undone)
     fill = area / (width * height)
     if fill < 0.7:
         return None
-    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    width, height = width + 3, height + 3  # the edge itself took this much off the patch
-    sides = stretch @ ((width * cos, -height * sin), (width * sin, height * cos))
-    return (fill, a * x + b * y, b * x + d * y, *sides.ravel().tolist())
+    heading = cmath.rect(1, math.radians(degrees))
+    across, down = (width + 3) * heading, (height + 3) * heading * 1j  # the edge itself took 3 pixels off the patch
+    return (
+        *(fill, a * x + b * y, b * x + d * y),
+        *(a * across.real + b * across.imag, a * down.real + b * down.imag),
+        *(b * across.real + d * across.imag, b * down.real + d * down.imag),
+    )

@@ -1,9 +1,10 @@
 """From guesses to the one face in the picture."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from ...support import InputError
 from ..face import UNIT_SQUARE, Face, project
 from .cells import Cells
 from .lattices import guess_lattices
@@ -11,12 +12,11 @@ from .patches import find_patches
 from .pyramid import Pyramid, shift, zoom
 from .verdict import Verdict, judge, likely_windows
 
-_CERTAIN = 4  # the log odds at which the search stops
-_ALIGNED_PRIOR = 2  # people mean to show a whole face, and a finger on it can look like a turned layer
+_HOPELESS, _LIKELY, _CERTAIN = -5, 2, 5  # log odds
 _PASSES = (  # pyramid level, contrasts that bound a patch in per cent, lattices to try
-    (1, (3, 6, 12, 24, 48), 4),  # nearly every face, from a stickerless seam to a black body under glare
-    (2, (4, 8, 16, 32), 2),  # large faces that are blurred or worn
-    (0, (5, 20), 2),  # small ones
+    (1, (3, 7, 16, 38), 4),  # nearly every face, from a stickerless seam to a black body under glare
+    (2, (5, 11, 25), 2),  # large faces that are blurred or worn
+    (0, (5, 24), 2),  # small ones
 )
 
 
@@ -25,26 +25,41 @@ def find_face(image: np.ndarray, size: int | None = None, *, near: Face | None =
 
     With `size`, only a face of that size is sought. `near` is where to look first, such as the last frame's face.
     """
+    shape = getattr(image, "shape", ())
+    if len(shape) != 3 or shape[2] != 3 or 0 in shape or image.dtype != np.uint8:
+        raise InputError("A picture must be a height x width x 3 array of uint8, in BGR order, as load_image gives.")
     pyramid = Pyramid(image)
-    best = None
-    for verdict in (verdict for guess in _guesses(pyramid, near) for verdict in _examine(pyramid, guess, size)):
-        if best is None or verdict.face > best.face:
-            best = verdict
-        if best.face > _CERTAIN and best.aligned > -_ALIGNED_PRIOR:
-            break
-    if best is None or (odds := min(best.face, best.aligned + _ALIGNED_PRIOR)) < 0:
+    best = _search(pyramid, size, near)
+    if best is None or best.odds < 0:
         return None
     corners = project(pyramid.to_picture @ best.lattice, UNIT_SQUARE * best.size - 0.5)
-    return Face(best.size, _top_left_first(corners), float(1 / (1 + np.exp(-odds))))
+    return Face(best.size, _top_left_first(corners), float(1 / (1 + np.exp(-best.odds))))
 
 
-def _guesses(pyramid: Pyramid, near: Face | None) -> Iterator[np.ndarray]:
+def _search(pyramid: Pyramid, size: int | None, near: Face | None) -> Verdict | None:
+    """The most face-like square, even if it is half turned: a part of it must not be taken for a smaller cube."""
+    best = None
+    for guesses in _rounds(pyramid, near):
+        for guess in guesses:
+            for verdict in _examine(pyramid, guess, size):
+                if verdict.odds > _CERTAIN:
+                    return verdict
+                if best is None or verdict.face > best.face:
+                    best = verdict
+        if best and best.odds > _LIKELY:
+            break
+    return best
+
+
+def _rounds(pyramid: Pyramid, near: Face | None) -> Iterator[Iterable[np.ndarray]]:
+    """Rounds of guesses at the lattice, each made only if the one before found nothing likely."""
     if near:
         middle = near.size // 2 + 0.5
-        yield np.linalg.inv(pyramid.to_picture) @ near.homography @ np.diag([1, 1, near.size]) @ shift(middle, middle)
+        cells = np.diag([1, 1, near.size]) @ shift(middle, middle)
+        yield [np.linalg.inv(pyramid.to_picture) @ near.homography @ cells]
     for level, contrasts, count in _PASSES:
-        for lattice in guess_lattices(find_patches(pyramid.levels[level], pyramid.white, contrasts), count):
-            yield zoom(2**level, 2**level) @ lattice
+        patches = find_patches(pyramid.levels[level], pyramid.white, contrasts)
+        yield (zoom(2**level, 2**level) @ lattice for lattice in guess_lattices(patches, count))
 
 
 def _examine(pyramid: Pyramid, guess: np.ndarray, wanted: int | None) -> Iterator[Verdict]:
@@ -57,8 +72,12 @@ def _examine(pyramid: Pyramid, guess: np.ndarray, wanted: int | None) -> Iterato
     stickers = cells.stickers(0.08)
     for row, column, size in likely_windows(stickers, wanted):
         window = cells.window(row, column, size)
-        window = window.refitted(pyramid, window.plain, margin=0)
-        yield judge(window.refitted(pyramid, window.plain, margin=1))
+        around = window.refitted(pyramid, window.plain, margin=1)
+        verdict = judge(around)
+        if verdict.face > _HOPELESS and verdict.odds <= _CERTAIN:  # a second fit sees edges that the first missed
+            window = around.window(1, 1, size)
+            verdict = judge(window.refitted(pyramid, window.plain, margin=1))
+        yield verdict
 
 
 def _top_left_first(corners: np.ndarray) -> np.ndarray:

@@ -22,9 +22,13 @@ class Verdict:
     face: float  # log odds that this is the whole face of a cube
     aligned: float  # and that none of its layers is half turned
 
+    @property
+    def odds(self) -> float:
+        return min(self.face, self.aligned)
+
 
 def likely_windows(stickers: np.ndarray, wanted: int | None) -> list[tuple[int, int, int]]:
-    """Row, column and size of the two squares that take in the most stickers and the least else."""
+    """Row, column and size of the few squares that take in the most stickers and the least else."""
     typical = np.sort(stickers, None)[-4:].mean()
     if typical < 0.5:
         return []
@@ -32,22 +36,23 @@ def likely_windows(stickers: np.ndarray, wanted: int | None) -> list[tuple[int, 
     options = []
     for size in (size for size in range(2, len(stickers) + 1) if wanted in (None, size)):
         gains = sums[size:, size:] - sums[size:, :-size] - sums[:-size, size:] + sums[:-size, :-size]
-        unseen_rim = 0.14 * 4 * size * (size > 3)  # see _without_rim
+        unseen_rim = 0.4 * size * (size > 3)  # see _without_rim
         options.append((gains.max() + unseen_rim, *divmod(int(gains.argmax()), len(gains)), size))
     options.sort(reverse=True)
-    return [option[1:] for option in options[:2] if option[0] > max(0.5, 0.6 * options[0][0])]
+    return [option[1:] for option in options[:3] if option[0] > max(0.5, 0.6 * options[0][0])]
 
 
 def judge(around: Cells) -> Verdict:
     """Judge a square of cells that was measured with a margin of one."""
     size = len(around.plain) - 2
     face = around.window(1, 1, size)
-    stickers = (_without_rim(around) if size > 3 else around).stickers(_TOLERANCE)
-    inside = stickers[1:-1, 1:-1]
+    inside = (_without_rim(around) if size > 3 else around).stickers(_TOLERANCE)[1:-1, 1:-1]
     if size % 2:  # a logo, a missing cap or a motor's shaft may hide the centre
         inside[size // 2, size // 2] = max(inside[size // 2, size // 2], inside.mean())
+    inside.flat[inside.argmin()] = max(inside.min(), 0.5 * inside.mean())  # and anything may cover one sticker
     lines = np.sort(np.vstack([inside, inside.T]))
-    beyond = np.stack([stickers[0], stickers[-1], stickers.T[0], stickers.T[-1]])[:, 1:-1]
+    outside = replace(around, notched=0 * around.notched).stickers(_TOLERANCE)  # the face's rim has notches too
+    beyond = np.stack([outside[0], outside[-1], outside.T[0], outside.T[-1]])[:, 1:-1]
 
     colours, shares = face.colour.reshape(-1, 3), inside.ravel() ** 2 + 1e-6
     shares /= shares.sum()
@@ -55,14 +60,14 @@ def judge(around: Cells) -> Verdict:
     long, short = np.linalg.svd(steps(face.lattice, (size - 1) / 2), compute_uv=False)
 
     odds = (
-        {2: -11, 3: -7}.get(size, -10)  # four cells line up by chance; many are more often tiles or keys
-        + 10 * lines.mean(1).min()  # every row and column is made of stickers,
-        + 8 * lines[:, -2].min()  # though a finger may spoil one
-        + 2.5 * shares @ saturation(colours)
+        {2: -12, 3: -8}.get(size, -11.5)  # four cells line up by chance; many are more often tiles or keys
+        + 14 * lines.mean(1).min()  # every row and column is made of stickers,
+        + 5 * lines[:, -2].min()  # though a finger may spoil one
+        + 3 * shares @ saturation(colours)
         - 18 * (beyond - 0.4).clip(0).sum() / size  # the grid must not go on
-        - 7 * (1 - face.seen.mean())
-        - one_colour * (2 + 5 * (1 - around.seen.mean()) + 3 * (size > 3))  # a solved face, or tiles that go on unseen
-        - 6 * max(0, 0.8 - short / long)  # of two faces in view, the one turned to the camera
+        - 9 * (1 - face.seen.mean())
+        - one_colour * (2.5 + 2 * (size > 3))  # a solved face, or tiles
+        - 7 * max(0, 0.8 - short / long)  # of two faces in view, the one turned to the camera
     )
     return Verdict(face.lattice, size, float(odds), _aligned(around) if size <= 3 else np.inf)
 
@@ -84,5 +89,5 @@ def _aligned(around: Cells) -> float:
         seams = stray[1:-1, 1:-1, :2]
         ends = max(placed[1, 1, 0], placed[1, -2, 1])
         overhang = roughly[1, [0, -1], 2:].min(1).max()
-        odds.append(4 + 6 * ends - 25 * seams[0].mean() - 14 * seams[1:].mean() - 8.5 * overhang)
+        odds.append(6 + 6 * ends - 25 * seams[0].mean() - 14 * seams[1:].mean() - 8.5 * overhang)
     return float(min(odds))
