@@ -55,7 +55,7 @@ def answer_file(path: str, answer: Answer, *, order: str = FACES, size: int = 3,
     with open_text(path) as file, _counter(lambda: done):
         if threads == 1:
             for line in _lines(file):
-                show(work(line, bool))
+                show(work(line, lambda: False))
         else:
             _in_order(_lines(file), work, show, threads)
     if not done:

@@ -102,7 +102,7 @@ def _measure(cubes: Array, found: Array) -> None:
     for row in range(len(cubes)):
         slots, values = cubes[row], found[row]
         values.twist, values.flip, values.corners = twist_of(slots), flip_of(slots), corners_of(slots)
-        for first in range(U_EDGES, SLOTS, 4):
+        for first in range(U_EDGES, SLOTS, 4):  # a loop, as numba would compile `quad_of` afresh for each constant
             values.u_quad, values.d_quad, values.slice_quad = values.d_quad, values.slice_quad, quad_of(slots, first)
         values.edges = joined(values.u_quad, values.d_quad)
 
@@ -157,9 +157,7 @@ def _fill(table: Record, report: Report) -> None:
     twists, flips, quads, corners, edges = map(samples, ("twist", "flip", "slice_quad", "corners", "edges"))
     report(0.4)
     table["twist_move"], table["twist_seen"] = _moved("twist", twists), _seen("twist", twists)
-    table["flip_move"] = _moved("flip", flips)
     table["quad_move"] = _moved("slice_quad", quads)
-    table["slice_move"] = table["quad_move"][::ORDERS] // ORDERS
     table["corners_move"] = _moved("corners", corners)
     table["edges_move"], table["edges_seen"] = _moved("edges", edges, PHASE2_MOVES), _seen("edges", edges)
     table["order_move"] = table["quad_move"][:ORDERS, PHASE2_MOVES]
@@ -167,7 +165,6 @@ def _fill(table: Record, report: Report) -> None:
     report(0.7)
 
     table["corners_class"], firsts, table["corners_keeping"] = _classes(_seen("corners", corners))
-    table["corners_first"] = firsts
     table["corners_class_move"] = table["corners_class"][table["corners_move"][firsts][:, PHASE2_MOVES]]
 
     # A quarter rotation flips an edge that is in or from the middle layer, so flips and slices mix, but only by XOR.
@@ -175,8 +172,7 @@ def _fill(table: Record, report: Report) -> None:
     by_slice = (FLIPS * (_seen("slice_quad", slices) // ORDERS) + _seen("flip", slices)).astype(np.int32)
     seen = (by_slice[:, None] ^ _seen("flip", flips).astype(np.int32)).reshape(-1, UPRIGHT)
     table["flip_slice_class"], firsts, table["flip_slice_keeping"] = _classes(seen)
-    table["flip_slice_first"] = firsts
-    moved = FLIPS * table["slice_move"][firsts // FLIPS].astype(np.int32) + table["flip_move"][firsts % FLIPS]
+    moved = FLIPS * (_moved("slice_quad", slices) // ORDERS)[firsts // FLIPS] + _moved("flip", flips)[firsts % FLIPS]
     table["flip_slice_class_move"] = table["flip_slice_class"][moved]
 
     table["move_facets"], table["symmetry_facets"] = move_facets(), symmetry_facets()
@@ -197,17 +193,13 @@ COORDINATES = Table(
     layout(
         flip_slice_class=(np.uint32, (SLICES * FLIPS,)),
         flip_slice_class_move=(np.uint32, (FLIP_SLICE_CLASSES, 18)),
-        flip_slice_first=(np.uint32, (FLIP_SLICE_CLASSES,)),
         flip_slice_keeping=(np.uint16, (FLIP_SLICE_CLASSES,)),
         twist_move=(np.uint16, (TWISTS, 18)),
         twist_seen=(np.uint16, (TWISTS, UPRIGHT)),
-        flip_move=(np.uint16, (FLIPS, 18)),
-        slice_move=(np.uint16, (SLICES, 18)),
         quad_move=(np.uint16, (QUADS, 18)),
         corners_move=(np.uint16, (PERMUTATIONS, 18)),
         corners_class=(np.uint16, (PERMUTATIONS,)),
         corners_class_move=(np.uint16, (CORNER_CLASSES, 10)),
-        corners_first=(np.uint16, (CORNER_CLASSES,)),
         corners_keeping=(np.uint16, (CORNER_CLASSES,)),
         edges_move=(np.uint16, (PERMUTATIONS, 10)),
         edges_seen=(np.uint16, (PERMUTATIONS, UPRIGHT)),

@@ -1,5 +1,7 @@
 """The proof that an answer is shortest: IDA*, bounded by the phase-1 distance on all three axes.
 
+That bound is blind to half turns, so the distance of each four edges bounds the search as well.
+
 A job is one length and one first move. Jobs are taken in order, so every length below those in hand is ruled out.
 """
 
@@ -15,6 +17,7 @@ PROVER = layout(
     length=np.int64,  # of the job in hand
     height=np.int64,  # of the stack; 0 between jobs
     nodes=(np.int64, (LONGEST, 3)),
+    quads=(np.int64, (LONGEST, 3)),
     todo=(np.int64, (LONGEST,)),  # a bit for each move still to try
     path=(np.uint8, (LONGEST,)),
     found=np.int64,
@@ -54,7 +57,7 @@ def _solves(c: Record, problem: Record, path: Array, length: int) -> bool:
 @kernel
 def prove(tables: Tables, problems: Array, provers: Array, longest: int, budget: int) -> int:
     """Search lengths up to `longest` for about `budget` nodes. Returns the nodes visited."""
-    c, phase1, problem, prover = tables[0][0], tables[1][0], problems[0], provers[0]
+    c, phase1, shortcuts, problem, prover = tables[0][0], tables[1][0], tables[3][0], problems[0], provers[0]
     work, height = 0, prover.height
     while work < budget:
         work += 4  # a node here takes as long as four of the two-phase search
@@ -62,7 +65,7 @@ def prove(tables: Tables, problems: Array, provers: Array, longest: int, budget:
             job = atomic_add(problem.next_proof, 1)
             prover.length, moves = job // 18, 1 << job % 18
             for axis in range(3):
-                prover.nodes[0, axis] = problem.axis_nodes[axis]
+                prover.nodes[0, axis], prover.quads[0, axis] = problem.axis_nodes[axis], problem.quads[axis]
         elif prover.length > longest or prover.length >= problem.best[0]:
             break
         else:
@@ -72,6 +75,12 @@ def prove(tables: Tables, problems: Array, provers: Array, longest: int, budget:
                 continue
             move = prover.path[height - 1] = lowest_bit(prover.todo[height - 1])
             prover.todo[height - 1] ^= 1 << move
+            needed = 0
+            for quad in range(3):
+                prover.quads[height, quad] = c.quad_move[prover.quads[height - 1, quad], move]
+                needed = max(needed, shortcuts.quad_distance[quad, prover.quads[height, quad]])
+            if height + needed > prover.length:
+                continue
             if height == prover.length:
                 if _solves(c, problem, prover.path, height):
                     for step in range(height):

@@ -24,7 +24,7 @@ PATTERNS = {
     },
     2: {
         "solved": "",
-        "checkerboard": "U R F2 U R F2 R U F' R",
+        "checkerboard": "R2 F2 R2 U2",
         "cube-in-cube": "R F U' R2 U F' R U F2 R2",
     },
 }

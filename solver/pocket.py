@@ -1,6 +1,6 @@
 """The 2x2, from a table of every cube's distance. Turning only U, R and F keeps one corner still, and loses nothing."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import permutations, product
 from time import perf_counter
 
@@ -52,9 +52,10 @@ POCKET = Table(
 )
 
 
-def holdings(state: State) -> list[State]:
+@lru_cache(maxsize=4)
+def holdings(state: State) -> tuple[State, ...]:
     """The same 2x2, held each of the 24 ways."""
-    return [State("".join(state.facelets[sticker] for sticker in held)) for held in orientations(2)]
+    return tuple(State("".join(state.facelets[sticker] for sticker in held)) for held in orientations(2))
 
 
 def solve(state: State, target: State) -> Solution:

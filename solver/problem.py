@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .coordinates import U_EDGES, quad_of
 from .distances import phase1_distance, phase1_node
 from .facets import FACETS, FIRST_EDGE, SLOTS, UPRIGHT
 from .kernels import Array, kernel
@@ -19,6 +20,7 @@ PROBLEM = layout(
     facets=(np.uint8, (2, FACETS)),
     slots=(np.uint8, (DIRECTIONS, SLOTS)),
     axis_nodes=(np.int64, (3,)),
+    quads=(np.int64, (3,)),
     best=(np.int64, (1,)),
     next_tree=(np.int64, (1,)),
     next_proof=(np.int64, (1,)),
@@ -47,4 +49,6 @@ def prepare(tables: Tables, problems: Array) -> None:
         bound = max(bound, phase1_distance(phase1, node))
         if not direction & 1:
             problem.axis_nodes[direction >> 1] = node & ~63 | c.symmetry_product[symmetry, node & 63]
+    for quad in range(3):
+        problem.quads[quad] = quad_of(problem.slots[0], U_EDGES + 4 * quad)
     problem.best[0], problem.next_proof[0] = LONGEST, 18 * bound

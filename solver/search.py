@@ -60,7 +60,8 @@ def ready_tables() -> Tables:
     tables = COORDINATES.load().base, PHASE1.load().base, PHASE2.load().base, SHORTCUTS.load().base
     problem = np.zeros(1, PROBLEM)
     problem["pieces"] = sum(State.solved().pieces, ())
-    with nullcontext(bool) if is_compiled(improve) else progress("Compiling the search, once") as report:
+    shown = nullcontext(lambda share: None) if is_compiled(improve) else progress("Compiling the search, once")
+    with shown as report:
         prepare(tables, problem)
         report(0.15)
         prove(tables, problem, np.zeros(1, PROVER), 0, 0)
@@ -100,9 +101,10 @@ class Search:
             for turn in count():
                 if not self._advance(0, turn):
                     break
-                if len(helpers) < self._goal.threads - 1:  # most cubes are done before a thread could start
+                while len(helpers) < self._goal.threads - 1:  # most cubes are done before a thread could start
                     helpers.append(self._start_helper())
-                if report and (best := self.best()) is not None and told != (told := (len(best), best.lower_bound)):
+                if report and (best := self.best()) is not None and (len(best), best.lower_bound) != told:
+                    told = len(best), best.lower_bound
                     report(best)
         finally:
             self._over = True
@@ -144,7 +146,8 @@ class Search:
         work = 0
         if not proving or turn % 4 == 0:
             work = improve(self._tables, self._problem, self._searchers[thread], self._enough, budget)
-        self._work += work or prove(self._tables, self._problem, self._provers[thread], LONGEST, budget)
+        work = work or prove(self._tables, self._problem, self._provers[thread], LONGEST, budget)
+        self._work += work
         return True
 
     def _is_done(self, length: int, now: float) -> bool:

@@ -1,4 +1,4 @@
-"""Look-ups that spare the two-phase search its waits for memory, which cost far more than its arithmetic.
+"""Look-ups that spare the searches their waits for memory, which cost far more than their arithmetic.
 
 Finding which moves bring phase 1 nearer takes a far-flung read for each move. Nine in ten of the nodes that a search
 visits are among the few within `NEAR` moves, so a hash table holds the answer for those, in one read.
@@ -8,9 +8,11 @@ from itertools import permutations
 
 import numpy as np
 
-from .coordinates import COORDINATES, FLIP_SLICE_CLASSES, NO_FACE, ORDERS, TWISTS, coordinates_of, samples
+from .coordinates import COORDINATES, FLIP_SLICE_CLASSES, NO_FACE, ORDERS, QUADS, TWISTS, coordinates_of, samples
 from .distances import PHASE1, phase1_distance, phase1_step
+from .facets import FACETS
 from .kernels import inline, kernel, lowest_bit
+from .problem import LONGEST
 from .store import Record, Report, Table, layout
 
 NEAR = 7
@@ -66,6 +68,12 @@ def _fill_slopes(c: Record, phase1: Record, shortcuts: Record) -> None:
 def _fill(table: Record, report: Report) -> None:
     _fill_slopes(COORDINATES.load(), PHASE1.load(), table)
     report(0.8)
+    solved = coordinates_of(np.arange(FACETS))
+    for moves, name in zip(table["quad_distance"], ("u_quad", "d_quad", "slice_quad"), strict=True):
+        moves[:] = LONGEST
+        moves[solved[name]] = 0
+        while moves.max() == LONGEST:
+            np.minimum(moves, moves[COORDINATES.load()["quad_move"]].min(axis=1) + 1, out=moves)
     octal = 8 ** np.arange(3, -1, -1)
     halves = np.array(list(permutations(range(8), 4)))
     table["half_rank"][halves @ octal] = np.arange(len(halves))
@@ -81,6 +89,7 @@ SHORTCUTS = Table(
     1,
     layout(
         slopes=(np.int64, (2**_BITS,)),
+        quad_distance=(np.uint8, (3, QUADS)),  # the moves that bring each four edges home
         half_rank=(np.uint16, (8**4,)),
         half_order=(np.uint8, (8**4,)),
         eight=(np.uint16, (8 * 7 * 6 * 5, ORDERS)),

@@ -55,7 +55,7 @@ def find(
     target: State | str | None,
     goal: Goal,
     progress: Callable[[Solution], None] | None = None,
-    cancelled: Callable[[], bool] = bool,
+    cancelled: Callable[[], bool] = lambda: False,
 ) -> Solution:
     """The one way to an answer. Another thread stops it as Ctrl-C would, by making `cancelled` true."""
     start = state if isinstance(state, State) else State.parse(state)

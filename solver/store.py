@@ -56,10 +56,15 @@ class Table:
     def load(self) -> Record:
         """The table, read-only. A missing, damaged or outdated file is built again."""
         if self._record is None:
-            with self._lock:
+            if not self._lock.acquire(timeout=2):
+                with progress(f"Waiting for the {self.name} table, which is built once"):
+                    self._lock.acquire()
+            try:
                 if self._record is None:
                     record = self.read()
                     self._record = self._build() if record is None else record
+            finally:
+                self._lock.release()
         return self._record
 
     def read(self) -> Record | None:
@@ -136,12 +141,13 @@ def progress(title: str) -> Iterator[Report]:
     from rich.progress import Progress
 
     console = Console(stderr=True, quiet=threading.current_thread() is not threading.main_thread())
-    shown = console.is_terminal and not console.quiet
-    if not shown:
+    if console.is_terminal and not console.quiet:
+        with Progress(console=console, transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task(title, total=1)
+            yield lambda share: bar.update(task, completed=share)
+    else:
         console.print(f"{title}...", highlight=False)
-    with Progress(console=console, transient=True, redirect_stdout=False, disable=not shown) as bar:
-        task = bar.add_task(title, total=1)
-        yield lambda share: bar.update(task, completed=share)
+        yield lambda share: None
 
 
 def check_memory(needed: int) -> None:

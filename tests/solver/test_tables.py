@@ -75,7 +75,6 @@ def test_move_tables_follow_the_stickers(cubes):
     c = COORDINATES.load()
     tables = {
         "twist": "twist",
-        "flip": "flip",
         "corners": "corners",
         "u_quad": "quad",
         "d_quad": "quad",
