@@ -28,12 +28,12 @@ def ui(
     from ...calibration.colours import load_palette
     from ..page.guard import Access
     from ..page.routes import application
-    from ..page.server import links, listen, open_browser, server_for
+    from ..page.server import Server, links, listen, open_browser
     from ..page.startup import Startup
 
     access = Access.to(host)
     with listen(access.host, listen_port) as listener:
-        server = server_for(application(access, Startup(rig, port, source, camera, load_palette(colours))))
+        server = Server(application(access, Startup(rig, port, source, camera, load_palette(colours))))
         first, *others = found = links(access, listener)
         print(first, flush=True)
         for link in others:

@@ -23,7 +23,7 @@ def shapes() -> dict[str, object]:
     }
 
 
-def step(name: str, words: str, moves: Sequence[Move], after: State, scheme: Scheme) -> dict[str, object]:
+def step(name: str, moves: Sequence[Move], after: State, scheme: Scheme) -> dict[str, object]:
     """One step of an animation: the layers that turn together, and the stickers once they have."""
     turns = [{"normal": NORMALS[move.face], "degrees": (90, 180, -90)[move.turns - 1]} for move in moves]
-    return {"name": name, "words": words, "turns": turns, "colours": scheme.paint(after)}
+    return {"name": name, "turns": turns, "colours": scheme.paint(after)}

@@ -165,9 +165,10 @@ def application(access: Access, startup: Startup) -> Starlette:
         route("run/stop", stop),
     ]
     refusals = dict.fromkeys((CubebotError, OSError, ClientDisconnect), _refusal)
-    return Starlette(
-        routes=routes, middleware=[Middleware(Guard, access)], exception_handlers=refusals, lifespan=lifespan
-    )
+    guard = Middleware(Guard, access)
+    app = Starlette(routes=routes, middleware=[guard], exception_handlers=refusals, lifespan=lifespan)
+    app.state.on_interrupt = runner.interrupt
+    return app
 
 
 class _Static(StaticFiles):

@@ -70,15 +70,15 @@ class Run:
             return True
         return False
 
-    def stop(self) -> None:
-        self.job.stop()
+    def stop(self, *, at_once: bool = True) -> None:
+        (self.job.stop if at_once else self.job.halt)()
         self._stopping.set()
         self._answers.put(None)
 
     def planned(self, plan: Plan, scheme: Scheme) -> None:
         self._plan, self._scheme, self._done = plan, scheme, 0
         steps = [
-            drawing.step(str(action), "", moves, after, scheme)
+            drawing.step(str(action), moves, after, scheme)
             for action, moves, after in zip(plan.actions, plan.turns, plan.states[1:], strict=True)
         ]
         self._bulletin.post(plan={"colours": scheme.paint(plan.state), "steps": steps, "seconds": plan.seconds})
@@ -126,8 +126,10 @@ class Run:
         # Nobody else can look at a simulated cube.
         if self._simulated and self.job.bench and (seen := self.job.bench.take_out()):
             return seen
+        servos = self.job.profile.wiring.servos
+        grip = " If the servos still grip it, hold it and switch their supply off for a moment." if servos else ""
         text = (
-            f"{report} Take the cube out, and turn any crooked layer square. "
+            f"{report} Take the cube out, and turn any crooked layer square.{grip}\n"
             f"Hold it with {scheme['U']} on top and {scheme['F']} facing you. If none fits, stop and scan it again."
         )
         choices: list[_Choice] = [{"label": "This is mine", "colours": scheme.paint(state)} for state in candidates]

@@ -72,10 +72,15 @@ class Runner:
         if self._run:
             self._run.stop()
 
+    def interrupt(self, again: bool) -> None:
+        """Ctrl-C lets the current action finish, and a second stops at once. Safe in a signal handler."""
+        if self._run:
+            (self._run.job.stop if again else self._run.job.halt)()
+
     def close(self) -> None:
-        self.stop()
-        if self._thread:
-            self._thread.join(5)  # for the stop to reach the board; planning can be left unfinished
+        if self._run and self._thread:
+            self._run.stop(at_once=False)
+            self._thread.join(5)  # for the rig to come to rest; planning can be left unfinished
 
     def _camera(self, rig: str) -> RigCamera | None:
         """The one from the command line where it can see this port's rig, and else the profile's."""

@@ -10,6 +10,7 @@ from contextlib import ExitStack
 import cv2
 import numpy as np
 
+from ...cube import FACES
 from ...support import CubebotError, InputError
 from ...vision.face import project
 from ...vision.live import FrameSource, LiveScan
@@ -70,7 +71,7 @@ class Scanner:
         with self._session.unless_running():
             if self._live:
                 self._live.restart()
-            self._session.change(Draft(), by_camera=True)
+            self._session.change(Draft(), by_camera=bool(self._live))
 
     def retake(self, face: str) -> None:
         with self._session.unless_running():
@@ -85,7 +86,8 @@ class Scanner:
 
     def read_photos(self) -> None:
         with self._session.unless_running():
-            photos, self._photos, earlier = self._photos, [], self._session.draft.readings
+            photos, self._photos = self._photos, []
+            earlier = self._session.draft.readings if len(photos) < len(FACES) else ()  # six are a cube of their own
             readings, notes = read_pictures(photos, earlier[0].size if earlier else None)
             self._judge([*earlier, *readings], " ".join(notes))
 

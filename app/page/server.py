@@ -6,9 +6,10 @@ import sys
 import threading
 import webbrowser
 from contextlib import suppress
+from types import FrameType
 
 import uvicorn
-from starlette.types import ASGIApp
+from starlette.applications import Starlette
 
 from ...support import InputError
 from .guard import Access
@@ -55,12 +56,19 @@ def _own_addresses() -> list[str]:
     return [address for address in found if not address.startswith("127.")]
 
 
-def server_for(app: ASGIApp) -> uvicorn.Server:
-    # No access log, which would hold the token; no proxy headers, which any client could forge.
-    config = uvicorn.Config(
-        app, ws="wsproto", ws_max_size=1024, log_level="error", proxy_headers=False, timeout_graceful_shutdown=3
-    )
-    return uvicorn.Server(config)
+class Server(uvicorn.Server):
+    def __init__(self, app: Starlette) -> None:
+        # No access log, which would hold the token; no proxy headers, which any client could forge.
+        config = uvicorn.Config(
+            app, ws="wsproto", ws_max_size=1024, log_level="error", proxy_headers=False, timeout_graceful_shutdown=3
+        )
+        super().__init__(config)
+        self._on_interrupt = app.state.on_interrupt
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """The robot hears of Ctrl-C first, not once the last request has ended."""
+        self._on_interrupt(again=self.should_exit)
+        super().handle_exit(sig, frame)
 
 
 def open_browser(link: str) -> None:

@@ -119,5 +119,5 @@ def _solved(state: State, scheme: Scheme, target: str) -> dict[str, object]:
     steps = []
     for move in moves:
         state = state.apply([move])
-        steps.append(drawing.step(str(move), move.in_words, [move], state, scheme))
+        steps.append(drawing.step(str(move), [move], state, scheme) | {"words": move.in_words})
     return {"steps": steps}

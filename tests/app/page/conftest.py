@@ -14,7 +14,7 @@ from wsproto import ConnectionType, WSConnection, events
 from cubebot.app.page import run
 from cubebot.app.page.guard import Access
 from cubebot.app.page.routes import application
-from cubebot.app.page.server import links, listen, server_for
+from cubebot.app.page.server import Server, links, listen
 from cubebot.app.page.startup import Startup
 from cubebot.cube import State
 from cubebot.vision.rendered import RenderedCamera, render_video
@@ -86,12 +86,13 @@ def serve():
 
         def start(*, rig="six-motor", port="sim://", source="no-camera.mp4", camera=None, token=None):
             access, listener = Access("127.0.0.1", token), stack.enter_context(listen("127.0.0.1", 0))
-            server = server_for(application(access, Startup(rig, port, str(source), camera)))
+            server = Server(application(access, Startup(rig, port, str(source), camera)))
             thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
             thread.start()
             stack.callback(thread.join, PATIENCE)
             stack.callback(setattr, server, "should_exit", True)
             client = Client(links(access, listener)[0], stack)
+            client.server, client.thread = server, thread
             client.send("GET", "/")  # answered once the server is up
             return client
 

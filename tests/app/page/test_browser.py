@@ -27,6 +27,12 @@ PRESS = f"""async (button) => {{
   while (document.querySelector(".layer")) await new Promise(setTimeout);
   return [swung, read()];
 }}"""
+# The grid and the ring come and go, so note each one that is ever drawn.
+NOTE_DRAWINGS = """() => {
+  window.drawn = new Set();
+  new MutationObserver((changes) => changes.forEach(({ target }) => target.getAttribute("d") && drawn.add(target.id)))
+    .observe(document.querySelector("#picture"), { subtree: true, attributeFilter: ["d"] });
+}"""
 
 
 def in_net_order(stickers):
@@ -65,9 +71,10 @@ def test_from_the_webcam_to_a_solved_cube(serve, visit, launch, film, pauses, sc
     video = film("".join(letters), lingers=(2, 6, 24))  # a busy computer takes fewer frames, and needs a later showing
     page = visit(serve(), launch(f"--use-file-for-fake-video-capture={video}"))
 
+    page.evaluate(NOTE_DRAWINGS)
     press(page, "Scan with the camera")
-    expect(page.locator("#ring")).not_to_have_attribute("d", "")
     expect(page.locator("#scan-net .sticker:not([data-colour=''])")).to_have_count(54)
+    assert sorted(page.evaluate("[...drawn]")) == ["grid", "ring"]
     page.evaluate("location.hash = 'check'")  # as "Fix a sticker" does, unless the scan has ended first
     expect_title(page, "Something\u2019s wrong")
     expect(page.locator("#accept")).to_be_disabled()

@@ -81,6 +81,8 @@ def test_photos_add_up_and_one_face_can_be_retaken(serve, scrambled):
     cube = upload(client, pictures[2:3])
     assert (cube["colours"], cube["ready"]) == (painted(scrambled), True)
     assert upload(client, pictures[:1])["colours"].count(None) == 45  # a settled cube is followed by another
+    other = scrambled.apply("R U F")
+    assert upload(client, render_faces(other, seed=3))["colours"] == painted(other)
 
 
 @pytest.mark.parametrize("named", [False, True])

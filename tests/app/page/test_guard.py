@@ -12,7 +12,6 @@ from wsproto import events
 
 from cubebot.app.page import routes, server
 from cubebot.app.page.guard import Access
-from cubebot.app.page.startup import Startup
 
 
 def handshake(client, **options):
@@ -22,8 +21,7 @@ def handshake(client, **options):
 
 def test_other_sites_are_refused_on_every_route(serve):
     client = serve()
-    app = routes.application(Access.to("localhost"), Startup("six-motor", "sim://", "0"))
-    paths = [route.path for route in app.routes]
+    paths = [route.path for route in client.server.config.app.routes]
     assert "/api/run/start" in paths
     foreign = [
         {"Host": "other.example"},

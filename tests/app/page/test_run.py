@@ -1,5 +1,6 @@
 """Running the robot, through the page's routes."""
 
+import signal
 from types import SimpleNamespace
 
 import pytest
@@ -64,6 +65,21 @@ def test_a_fault_is_told_and_resumed(serve, pauses, fault, cause):
     client.do("run/resume")
     client.answer()
     assert (client.ending()["colours"], client.view["robots"]["can_resume"]) == (SOLVED, False)
+
+
+@pytest.mark.parametrize(("presses", "cause"), [(1, "halted"), (2, "stopped")])
+def test_ctrl_c_finishes_the_action_and_a_second_stops_at_once(serve, monkeypatch, presses, cause):
+    client = serve()
+
+    def press(_, done):
+        for _ in range(presses * (done == 2)):
+            client.server.handle_exit(signal.SIGTERM, None)
+
+    monkeypatch.setattr(run.Run, "_keep_pace", press)
+    client.post("run/answer", question=begin(client)["question"]["id"], choice=0)
+    client.thread.join()
+    broken = job.broken_run("sim://")
+    assert (broken.cause, broken.begun - broken.done) == (cause, presses - 1)
 
 
 def test_a_slip_is_never_called_solved(serve, pauses):

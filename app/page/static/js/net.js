@@ -2,6 +2,7 @@
 
 import { element } from "./dom.js";
 import { view } from "./server.js";
+import { cube } from "./stage.js";
 import { paint, sizeOf } from "./stickers.js";
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -62,8 +63,9 @@ export class Net {
   }
 }
 
-/** A button that shows a whole cube, for choosing among several. */
+/** A button that shows a whole cube, for choosing among several. Pointing at it shows that cube in 3D too. */
 export function cubeButton(colours, label, onclick) {
   const net = new Net(element("span")).show({ colours });
-  return element("button", { onclick }, net.root, label);
+  const preview = () => cube.show(colours);
+  return element("button", { onclick, onpointerenter: preview, onfocus: preview }, net.root, label);
 }

@@ -20,9 +20,10 @@ export function show(changed) {
   const { colours, ready, can_accept: canAccept, can_undo: canUndo, problem, notes, candidates, faces } = view.cube;
   const blanks = colours.includes(null);
   cube.show(colours);
-  caption("Drag the cube to look around", { tagged: blanks });
+  caption("Drag the cube to look around", { tagged: blanks || candidates.length > 0 });
   net.show(view.cube);
-  write("#check-title", blanks ? "Paint the stickers" : ready || canAccept ? "Is this your cube?" : "Something’s wrong");
+  write("#check-title", candidates.length ? "Which is yours?" : blanks ? "Paint the stickers"
+    : ready || canAccept ? "Is this your cube?" : "Something’s wrong");
   const verdict = [problem || "This cube can be solved.", ...notes].join(" ");
   message("#verdict", verdict, ready ? "good" : blanks ? "" : canAccept ? "doubt" : "bad");
   $("#candidates").replaceChildren(
@@ -33,8 +34,10 @@ export function show(changed) {
   $("#other-size").hidden = !blanks || faces.length > 0;
   write("#other-size", sizeOf(colours) === 3 ? "Mine is a 2×2" : "Mine is a 3×3");
   $("#undo").ariaDisabled = !canUndo;
+  $("#accept").hidden = candidates.length > 0;
   $("#accept").disabled = !ready && !canAccept;
   write("#accept", canAccept ? "It’s right: solve it" : "Solve it");
+  $("#check-net").onpointerenter = () => cube.show(colours); // after a candidate's preview
   if (changed.shapes) $("#palette").replaceChildren(...Object.keys(view.shapes.palette).map(swatch));
   showChoice();
 }

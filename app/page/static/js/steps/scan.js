@@ -3,7 +3,7 @@
 import * as camera from "../camera.js";
 import { $, message, write } from "../dom.js";
 import { Net } from "../net.js";
-import { act, request, view } from "../server.js";
+import { act, report, request, view } from "../server.js";
 import { caption, cube } from "../stage.js";
 
 const net = new Net($("#scan-net"));
@@ -39,6 +39,7 @@ export function show(changed = {}) {
 export function leave() {
   if (camera.isOn()) act("scan/stop");
   camera.close();
+  $("#paste").close(); // or it would cover Stop, when another page starts the robot
   wasFilming = false;
   $("#viewfinder").hidden = true;
   $("#cube").hidden = false;
@@ -86,9 +87,11 @@ async function usePhotos(files) {
       : await request("scan/photo", file, { name: file.name });
     if (trouble) troubles.push(trouble);
   }
-  if (troubles.length < files.length) troubles.push(await request("scan/read"));
-  message("#scan-message", troubles.slice(0, 4).join("\n").trim(), "bad");
-  if (!troubles.some(Boolean) && view.cube.seen_whole) location.hash = "check";
+  const unread = troubles.length < files.length ? await request("scan/read") : null;
+  const trouble = [...troubles.slice(0, 3), unread ?? ""].join("\n").trim();
+  if (unread !== "" || !view.cube.seen_whole) return message("#scan-message", trouble, "bad");
+  report(trouble);
+  location.hash = "check";
 }
 
 async function useText(path, fields = {}) {
