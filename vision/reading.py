@@ -93,8 +93,9 @@ def _sample(cell: np.ndarray, visible: np.ndarray, floor: float, *, centre: bool
     """The two commonest colours in the middle of a piece, and the chance that each is the sticker's."""
     along = (np.arange(_CELL) + 0.5) / _CELL - 0.5
     radius = (along[:, None] ** 4 + along**4) ** 0.25
-    # A logo sits in the middle of a centre, so there the rim counts as much as the rest.
-    weight = (radius < 0.36) * 1.0 if centre else (1 - (radius / 0.38) ** 4).clip(0)
+    # The rim counts as much as the middle where the middle may hold a logo, or is burnt out.
+    burnt = np.median(cell[radius < 0.2].min(1)) > _BLOWN
+    weight = (radius < (0.36 if centre else 0.38)) * (1.0 if centre or burnt else 1 - (radius / 0.38) ** 4)
     weight /= weight.sum()
     used = visible & (weight > 0)
     pixels, weight = cell[used], weight[used]
@@ -109,11 +110,11 @@ def _sample(cell: np.ndarray, visible: np.ndarray, floor: float, *, centre: bool
     # Glare and a white body are paler than a sticker; ink, seams and a black body are darker.
     brightness = pixels.max(1) + floor
     colourful = np.exp((0 if centre else 3) * np.ptp(pixels, axis=1) / brightness)
-    merit = colourful * brightness**2 * np.where(pixels.min(1) > _BLOWN, 0.1, 1)
+    merit = colourful * brightness**2 * np.where(pixels.min(1) > _BLOWN, 0.02, 1)
     samples, (shares, odds), left = np.zeros((2, 3)), np.zeros((2, 2)), weight / weight.sum()
     for rank in range(2):
         mode = (closeness @ left * merit * (left > 0)).argmax()
-        samples[rank] = np.median(pixels[distances[mode] < _ALIKE**2], 0)
+        samples[rank] = np.median(pixels[(distances[mode] < _ALIKE**2) & (merit > merit[mode] / 3)], 0)
         members = distances[mode] < (1.7 * _ALIKE) ** 2
         shares[rank], left = left[members].sum(), left * ~members
         odds[rank] = shares[rank] ** 2 * merit[mode] * (shares[rank] > 0.05)

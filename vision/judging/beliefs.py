@@ -15,7 +15,7 @@ _OTHER_SCHEME = 8.0
 _TURNED = 7.0  # named faces that are in their places, but not all upright
 _NOT_AS_GIVEN = 5.0  # named faces that fit only in a mirror
 _MISNAMED = 14.0
-_OTHER_HOLD = 7.0  # named faces with no centres that are not held white up and green front
+_OTHER_HOLD = 5.5  # named faces with no centres that are not held white up and green front
 
 _LEFT_FOR_RIGHT = [0, 4, 2, 3, 1, 5]
 

@@ -47,11 +47,6 @@ def likeness(first: Reading, second: Reading) -> tuple[float, int]:
     return float(odds.max()), int(odds.max(1).argmax())
 
 
-def same_face(first: Reading, second: Reading) -> bool:
-    """Whether two readings look like one face, any way up. Only a whole scan can tell look-alikes apart."""
-    return first.size == second.size and likeness(first, second)[0] > _ALIKE[first.size]
-
-
 def groupings(readings: Sequence[Reading]) -> tuple[list[Group], list[list[Group]]]:
     """The readings with all look-alikes joined, and the likeliest ways to join them into just six faces."""
     odds, turns = np.zeros((len(readings),) * 2), np.zeros((len(readings),) * 2, int)

@@ -164,10 +164,10 @@ class Judge:
         """The first cube and all that it does not clearly beat. Hints from unclear stickers add up to little proof."""
         costs, labels = np.sort(self.costs, 1), cubes[0].labels
         unclear = costs[:, 1] - costs[:, 0] < _CLEAR
-        unclear[4::9] &= self.centres_seen
+        seen = self.centres_seen | (np.arange(len(labels)) % 9 != 4)
 
         def lead_needed(cube: Cube) -> float:
-            differing = cube.labels != labels
+            differing = (cube.labels != labels) & seen
             misread = _MISREAD * (cube.legal and differing.any())
             return SURE + min(SURE, misread + _PER_UNCLEAR * (unclear & differing).sum())
 

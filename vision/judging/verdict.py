@@ -195,10 +195,8 @@ def _doubt(scan: Scan, judge: Judge, cubes: list[Cube]) -> str:
         )
     if any(cube.mirrored != scan.mirrored for cube in cubes):
         return "The pictures could be mirrored or not. Say which, or choose among the candidates."
-    return (
-        "The faces fit together in more than one way, and another picture cannot tell which. Choose among the "
-        "candidates, or name the pictures U R F D L B, each upright as in the net."
-    )
+    naming = "turn each picture upright, as in the net" if judge.named else "name the upright pictures U R F D L B"
+    return f"The faces fit together in more than one way. Choose among the candidates, or {naming}."
 
 
 def _show_again(scan: Scan, face: str | None) -> str:
