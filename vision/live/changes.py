@@ -9,6 +9,14 @@ from ..reading import Reading
 _RELATED = -3.0  # log odds of two looks being one face, when a turn has changed one row
 
 
+def are_twins(first: Reading, second: Reading) -> bool:
+    """Whether two looks are the same but for exposure and the way up, so that the second tells nothing new."""
+    before, after = (np.log(each.rgb + 25).reshape(each.size, each.size, 3) for each in (first, second))
+    changes = [np.rot90(after, turns) - before for turns in range(4)]
+    alike = any(abs(change - np.median(change)).max() < 0.15 for change in changes)
+    return alike and abs(first.trust.sum() - second.trust.sum()) < 0.5
+
+
 def turned_between(earlier: Reading, later: Reading) -> bool:
     """Whether these show one face of a 3x3 with an outer row exchanged. A 2x2 has too few stickers to tell."""
     if earlier.size != 3:

@@ -17,6 +17,7 @@ _STEADY_SECONDS = 0.19
 _SPOILT_SECONDS = 0.7  # under glare: time for the user to tilt the cube, and for the glare to move
 _AGAIN_SECONDS = 1.0  # a face that stays is read again, as a finger may have moved
 _LAPSE_SECONDS = 0.15  # a face may be lost for this long within one hold
+_UNSEEN_SECONDS = 2.5  # longer than it takes to turn the cube over
 _FEWEST_FRAMES = 3
 _FASTEST = 0.9  # face widths a second
 
@@ -66,7 +67,8 @@ class FaceWatcher:
         face = None if dark else find_face(picture, near=self._trail[-1][1] if self._trail else None)
         if face is None:
             self._trail.clear()
-            return self._lapse(seconds, None, quality.DARK if dark else "")
+            for_long = self._lost_at is not None and seconds - self._lost_at > _UNSEEN_SECONDS
+            return self._lapse(seconds, None, quality.DARK if dark else quality.UNSEEN if for_long else "")
         if face.size > 3:
             self._trail.clear()
             return self._lapse(seconds, face, f"That is a {face.size}x{face.size}: only a 3x3 or a 2x2 can be read")

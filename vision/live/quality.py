@@ -15,6 +15,7 @@ NEAR = "Bring the whole face into view"
 MOVING = "Hold still"
 BLURRED = "Blurred: hold still, or move back a little"
 OBLIQUE = "Turn the face towards the camera"
+UNSEEN = "No face in view: hold one up, with its layers lined up"
 ASKEW = "Line up the layers, and hold the cube by its sides"
 
 _CELL = 32  # pixels to a piece in the flattened face
@@ -43,13 +44,13 @@ class Quality:
         if not inside.all():
             seen = cv2.erode(face.flatten(np.ones(picture.shape[:2], np.uint8), size * _CELL), np.ones((9, 9)))
         flat = cv2.GaussianBlur(flat.astype(np.float32), (0, 0), 0.8)
-        middles = flat.reshape(size, _CELL, size, _CELL, 3)[:, 7:25:2, :, 7:25:2].swapaxes(1, 2).reshape(size**2, -1, 3)
+        middles = flat.reshape(size, _CELL, size, _CELL, 3)[:, 6:27:2, :, 6:27:2].swapaxes(1, 2).reshape(size**2, -1, 3)
         colours = np.median(middles, 1)
         logs = np.log(flat + 0.15 * colours.max() + 5)
         rows, columns = _along_rows(logs, seen), _along_rows(logs.swapaxes(0, 1), seen.T)
-        palest = middles.min(2)
-        washed = (palest > np.percentile(palest, 20, axis=1, keepdims=True) + 0.18 * colours.max()).mean(1)
-        washed *= colours.min(1) < 0.7 * colours.max(1)  # on white, it is the darker part that is odd: a shadow
+        chroma, brightness = np.ptp(middles, axis=2), middles.max(2)
+        faded = chroma < np.percentile(chroma, 92, axis=1, keepdims=True) - 0.2 * colours.max()
+        washed = (faded & (brightness > 0.97 * colours.max(1, keepdims=True))).mean(1)
         if size == 3:
             washed[4] = 0  # a logo
         return cls(

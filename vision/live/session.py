@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from importlib import import_module
+from itertools import combinations
 
 import numpy as np
 
@@ -10,15 +11,15 @@ from ...cube import COLOURS, FACES
 from ...cube.geometry import sticker_name
 from ...support import InputError
 from ..face import Face
+from ..judging.grouping import likeness
 from ..judging.verdict import Scan
 from ..palette import Palette
 from ..reading import Reading
 from ..scan import scan_readings
-from .changes import outdated, turned_between
+from .changes import are_twins, outdated, turned_between
 from .holding import FaceWatcher
 
-_LOOKS_AT_A_FACE = 3  # the newest are kept
-_MOST_READINGS = 20
+_MOST_READINGS = 12  # which bounds time and memory
 _RETAKES = 12  # captures that fail to settle a whole cube, before the scan ends in doubt
 _RETAKE_SECONDS = 30  # and how long it waits for one
 
@@ -102,7 +103,7 @@ class LiveScan:
 
     def _capture(self, reading: Reading) -> None:
         self.progress = replace(self.progress, captures=self.progress.captures + 1)
-        readings = self._without_oldest()
+        readings = _thinned(self.readings)
         if self.scan and reading.size != self.scan.size:
             # Four pieces of a half-covered 3x3 look like a 2x2, so one look does not settle the size.
             self._other_size = [*self._other_size, reading][-_MOST_READINGS:]
@@ -115,18 +116,10 @@ class LiveScan:
             self._judge([reading])
             self.progress = replace(self.progress, prompt="A layer has been turned. Show the other five faces again")
             return
+        if self.scan and self.scan.missing and reading.size == 3:  # lest a repeat be taken for a missing face
+            readings = [earlier for earlier in readings if earlier.known or not are_twins(earlier, reading)]
         self._retakes += bool(self.scan and not self.scan.missing)
         self._judge([*readings, reading])
-
-    def _without_oldest(self) -> list[Reading]:
-        """The readings that are still worth judging, so that time and memory stay bounded."""
-        faces = self._faces()
-        kept = [
-            reading
-            for at, reading in enumerate(self.readings)
-            if reading.known or faces[at:].count(faces[at]) < _LOOKS_AT_A_FACE
-        ]
-        return kept[-_MOST_READINGS:]
 
     def _judge(self, readings: list[Reading]) -> None:
         while readings:
@@ -139,7 +132,9 @@ class LiveScan:
 
     def _adopt(self, scan: Scan) -> None:
         self.scan, self._waiting_since = scan, None
-        hopeless = not (scan.retake or scan.impossible) or self._retakes >= _RETAKES
+        pairs = combinations(zip(scan.readings, self._faces(), strict=True), 2)
+        repeat = any(face != other and are_twins(first, second) for (first, face), (second, other) in pairs)
+        hopeless = not (scan.retake or scan.impossible or repeat) or self._retakes >= _RETAKES
         names = [sticker_name(sticker, scan.size) for sticker in range(len(scan.colours))]
         self.progress = replace(
             self.progress,
@@ -149,6 +144,14 @@ class LiveScan:
             missing=tuple(scan.scheme[face] for face in scan.missing),
             done=scan.sure or (hopeless and not scan.missing),
         )
+
+
+def _thinned(readings: list[Reading]) -> list[Reading]:
+    """Room for one more, at the cost of the older of the two that are most alike. A user's corrections stay."""
+    if len(readings) < _MOST_READINGS:
+        return readings
+    older, _ = max(combinations(readings, 2), key=lambda pair: (not pair[0].known, likeness(*pair)[0]))
+    return [reading for reading in readings if reading is not older]
 
 
 def _prompt(scan: Scan) -> str:
