@@ -1,10 +1,9 @@
 """A legal cube, as its stickers."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
-from operator import itemgetter
 from random import Random
 
 from .geometry import FACES, SIZES, layer_turn
@@ -108,16 +107,16 @@ class State:
         return self.facelets == "".join(letter * each for letter in self.facelets[::each])
 
     def apply(self, moves: Iterable[Move] | str) -> "State":
-        stickers: Sequence[str] = self.facelets
-        size = self.size
+        stickers, size = self.facelets.encode(), self.size
         for move in Moves.parse(moves) if isinstance(moves, str) else moves:
-            stickers = _turner(size, move.face, move.turns)(stickers)
-        return self._trusted("".join(stickers))
+            # translate looks each source up among the stickers, several times as fast as indexing does
+            stickers = _sources(size, move.face, move.turns).translate(stickers.ljust(256))
+        return self._trusted(stickers.decode())
 
     def __str__(self) -> str:
         return self.facelets
 
 
 @cache
-def _turner(size: int, face: str, turns: int) -> Callable[[Sequence[str]], Sequence[str]]:
-    return itemgetter(*layer_turn(size, face, turns=turns))
+def _sources(size: int, face: str, turns: int) -> bytes:
+    return bytes(layer_turn(size, face, turns=turns))

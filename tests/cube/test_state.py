@@ -10,6 +10,7 @@ from rich.text import Text
 from cubebot.cube import MOVES, STANDARD_SCHEME, IllegalCube, Moves, State
 from cubebot.cube.geometry import compose, orientations
 from cubebot.cube.net import net_markup
+from cubebot.cube.state_text import read_scheme
 from cubebot.support import InputError
 
 seeds = st.integers(0, 10**6)
@@ -85,6 +86,12 @@ def test_random_cubes_are_even_handed():
 )
 def test_typed_forms(typed):
     assert State.parse(typed) == CUBE
+
+
+def test_a_state_in_colours_tells_its_scheme():
+    assert read_scheme("".join(in_symbols(CUBE, "byrgwo")), "URFDLB")["U"] == "blue"
+    assert read_scheme(" ".join(STANDARD_SCHEME.paint(CUBE)), "URFDLB") == STANDARD_SCHEME
+    assert read_scheme(TEXT, "URFDLB") is None
 
 
 def test_a_pasted_net():
