@@ -65,13 +65,13 @@ def test_a_target_is_reached(cubebot):
 
 def test_the_loading_direction_is_given_in_the_cubes_own_colours(cubebot, as_a_real_port):
     blue_up = NEAR.translate(str.maketrans("URFDLB", "BWOGYR"))
-    result = cubebot("run", "--state", blue_up, "--port", "sim://", typed="\ny\n")
+    result = cubebot("run", "--state", blue_up, "--port", "sim://", typed="y\n\ny\n")
     assert result.code == 0
     assert "blue up and orange towards the F motor" in result.err
     assert result.err.count("Is the cube loaded") == 2  # a bare Enter is no yes
 
 
-@pytest.mark.parametrize("typed", [None, "n\n"])
+@pytest.mark.parametrize("typed", [None, "n\n", "y\nn\n"])
 def test_nothing_moves_until_the_cube_is_loaded(cubebot, as_a_real_port, typed):
     result = cubebot("run", "--state", NEAR, "--port", "sim://", "--json", typed=typed)
     assert (result.code, result.json["moves"], result.json["solved"]) == (3, "F' U' R'", None)
