@@ -1,15 +1,22 @@
 """From a cube to the actions that solve it soonest on one robot."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from time import perf_counter
+from typing import TYPE_CHECKING
 
 from ..cube import FACES, Move, Moves, State
-from ..support import InputError
+from ..support import CubebotError, InputError
 from .plan import Plan, Stance, on_faces
 from .profile import Profile
 from .rigs import Pose
 from .wiring import Action
 
+if TYPE_CHECKING:
+    from ..solver.weighted import Search
+
 MAX_MOVES = 1000
+# The default search, in nodes: a few hundredths of what the rig then needs, and a tenth of what is saved.
+_STEPPER_WORK, _SERVO_WORK = 80_000, 2_000_000
 
 
 def plan(
@@ -20,11 +27,35 @@ def plan(
     time: float | None = None,
     stance: Stance | None = None,
 ) -> Plan:
-    """The fastest actions that the search finds, checked."""
-    from ..solver import solve
+    """The fastest actions found that solve a cube, or turn it into `target`: a state or the name of a pattern.
 
-    state = _held(state, profile)
-    return translate(solve(state, target=target, time=time).moves, profile, state, stance=stance)
+    With `time` the search goes on for that many seconds. Without, it does a fixed amount of work, and repeats exactly.
+    With `stance` the rig holds the cube already, in that way.
+
+    >>> [action.name for action in plan(State.from_scramble("U2 R L'"), preset("six-motor")).actions]
+    ["R' L", 'U2']
+    """
+    from ..solver import solve
+    from ..solver.search import Goal
+
+    state, goal = _held(state, profile), Goal(time=time)
+    short = solve(state, target=target)
+    facing = stance.facing if stance else FACES
+    on_sides = profile.mechanics.rewrite(_on_sides(short.moves, facing)).simplified()
+    if len(on_sides) <= 2:  # nothing beats so few, and no table is needed
+        return translate(on_faces(on_sides, facing), profile, state, stance=stance)
+    search, began = _chart(profile.model_dump_json()).search, perf_counter()
+    plain = translate(on_faces(on_sides, facing), profile, state, stance=stance)
+    if goal.time is None:
+        cheaper = search.cheaper(on_sides, work=_SERVO_WORK if profile.wiring.servos else _STEPPER_WORK)
+    else:  # the second translation will take as long as the first
+        cheaper = search.cheaper(on_sides, seconds=goal.time - short.seconds - 2 * (perf_counter() - began))
+    if cheaper is None:
+        return plain
+    planned = translate(on_faces(cheaper, facing), profile, state, stance=stance)
+    if planned.target != plain.target:
+        raise CubebotError(f"The planner's answer for {state} is wrong. Run `cubebot tables clear`, and try again.")
+    return min(plain, planned, key=lambda each: each.seconds)
 
 
 def translate(
@@ -45,7 +76,7 @@ def translate(
 
 def warm_up(profile: Profile) -> None:
     """Load all that planning needs, and build what is missing."""
-    plan(State.from_scramble("R U"), profile)
+    plan(State.from_scramble("R D F"), profile)
 
 
 def _held(state: State | str, profile: Profile) -> State:
@@ -74,6 +105,12 @@ class _Chart:
             for step in steps
         ]
         self.machine = Machine(edges, [0], [self._number(pose) for pose, _ in reached if rig.ready(pose)])
+
+    @cached_property
+    def search(self) -> "Search":
+        from ..solver.weighted import Search
+
+        return Search(self.machine)
 
     def _number(self, pose: Pose) -> int:
         return self._poses[frozenset(pose.items())]

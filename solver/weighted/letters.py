@@ -10,9 +10,11 @@ from functools import cache
 import numpy as np
 
 from ...cube import FACES, MOVES, Move, Moves
-from ..facets import move_conjugates
+from ..facets import move_conjugates, symmetry_products
 
 LETTERS = 48
+NO_MOVE = len(MOVES)
+HALVES = (0, 2, 8, 10)  # XOR with one of these adds half turns to a letter
 INVERSE = np.array([letter & 48 | -(letter & 12) & 12 | -letter & 3 for letter in range(LETTERS)], np.uint8)
 
 
@@ -35,6 +37,11 @@ def moves_of(letters: Iterable[int]) -> Moves:
         for side, turns in ((0, letter // 4 % 4), (3, letter % 4))
         if turns
     )
+
+
+def undoing() -> np.ndarray:
+    """[symmetry]: its inverse."""
+    return symmetry_products().argmin(axis=1)
 
 
 @cache

@@ -5,7 +5,7 @@ and a way of holding the cube: the symmetry through which the cube's faces look 
 """
 
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +13,8 @@ import numpy as np
 from ...cube import FACES, Move, Moves
 from ...cube.geometry import face_after_rotation
 from ..facets import move_conjugates, symmetry_products
-from ..kernels import kernel
-from .letters import INVERSE, LETTERS, letter_conjugates, letters_of, moves_of
+from ..kernels import Array, kernel
+from .letters import INVERSE, LETTERS, letter_conjugates, letters_of, moves_of, undoing
 
 NEVER = 1 << 29  # the cost of what cannot be done
 _TICKS_PER_UNIT = 10_000
@@ -48,7 +48,7 @@ class Machine:
         turned = self.way_numbers[symmetry_products()[ways][:, rotations].T]
         letters = [sum(letters_of(edge.turns)) for edge in edges]
         self._sources, self.targets = (sources + np.arange(len(ways))).ravel(), (targets + turned).ravel()
-        self.letters = letter_conjugates()[symmetry_products().argmin(axis=1)[ways]][:, letters].T.ravel()
+        self.letters = letter_conjugates()[undoing()[ways]][:, letters].T.ravel()
         self.costs = np.repeat([edge.cost for edge in edges], len(ways))
         self.poses = np.arange(max(sources.max(), targets.max()) + len(ways)) // len(ways)  # by node
         self._departures = _grouped(self._sources, len(self.poses))
@@ -67,16 +67,20 @@ class Machine:
         ticks = np.round(self.costs * _TICKS_PER_UNIT).astype(np.int32) + 1  # among equals, the fewest edges
         letters = [*letters_of(moves), 0]
         before = [np.where(np.arange(len(self.poses)) == pose * len(self.ways), 0, NEVER)]
-        for letter in letters:
-            reached = self.spread(before[-1][:, None], letter, ticks)[letter % 16, :, 0]
+
+        @lru_cache(maxsize=32)  # a long sequence's would fill the memory, so those are worked out twice
+        def spread_at(at: int) -> np.ndarray:
+            return self.spread(before[at][:, None], letters[at], ticks)[:, :, 0]
+
+        for at, letter in enumerate(letters):
+            reached = spread_at(at)[letter % 16]
             if reached.min() == NEVER:
                 raise ValueError(f"The machine cannot make {moves_of([letter])}.")
             before.append(np.where(reached < NEVER, reached - reached.min(), NEVER))
-        node, path = np.where(np.isin(self.poses, [*self.ends]), before.pop(), NEVER).argmin(), []
+        node, path = np.where(np.isin(self.poses, [*self.ends]), before[-1], NEVER).argmin(), []
         arrivals, first = self._arrivals
-        for letter in reversed(letters):
-            began, made = before.pop(), letter % 16
-            costs = self.spread(began[:, None], letter, ticks)[:, :, 0]
+        for at, letter in reversed([*enumerate(letters)]):
+            began, made, costs = before[at], letter % 16, spread_at(at)
             while made or costs[0, node] != began[node]:
                 edges = arrivals[first[node] : first[node + 1]]
                 earlier = _sums(letter)[made, INVERSE[self.letters[edges]]]
@@ -120,14 +124,14 @@ def _sums(letter: int) -> np.ndarray:
 
 @kernel
 def _relax(
-    costs: np.ndarray,
-    changed: np.ndarray,
-    sums: np.ndarray,
-    departures: np.ndarray,
-    first: np.ndarray,
-    targets: np.ndarray,
-    letters: np.ndarray,
-    prices: np.ndarray,
+    costs: Array,
+    changed: Array,
+    sums: Array,
+    departures: Array,
+    first: Array,
+    targets: Array,
+    letters: Array,
+    prices: Array,
 ) -> None:
     """Bellman-Ford, for all cases at once."""
     busy = True

@@ -1,0 +1,100 @@
+"""The least price of finishing each phase, charted by walking back from its goal with the machine's own prices.
+
+An entry does not say which state the machine is in, and only the cheapest walk to it goes on. So it is an estimate,
+good to about one NAT, and one table serves all six directions, as the usual machines cost the same run backwards.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..facets import UPRIGHT
+from ..kernels import Array, kernel
+from ..store import Record, layout
+from .letters import LETTERS, NO_MOVE
+
+UNCHARTED = 15  # the highest of the levels that four bits hold
+GRAIN = 2  # a chart holds prices divided by this, to fit a byte
+_BACKWARDS = 1
+_SLICE = 200_000  # nodes for one call of the kernel
+_NODE = layout(row=np.uint16, column=np.uint16, state=np.uint16, frame=np.uint8, spent=np.int16)
+
+
+class Space(NamedTuple):
+    """A class and a second coordinate, as in `distances`."""
+
+    class_move: np.ndarray
+    keeping: np.ndarray
+    move: np.ndarray
+    seen: np.ndarray
+    turn: np.ndarray  # [move]: its column in the two move tables, or NO_MOVE
+
+
+def chart(c: Record, guide: Record, space: Space, reaches: Sequence[int], enough: float) -> tuple[np.ndarray, int]:
+    """[class, column]: the price in GRAINs, up to the first reach that takes in enough entries; and that reach."""
+    table = np.full((len(space.class_move), len(space.move)), reaches[-1] // GRAIN, np.uint8)
+    space = Space(np.array(space.class_move, np.uint32), *map(np.array, space[1:]))  # one type, so one compilation
+    usable = np.append(space.turn != NO_MOVE, True)[guide["letter_moves"]].all(axis=1)
+    letters = np.flatnonzero(usable & (np.arange(LETTERS) % 16 > 0)).astype(np.uint8)
+    stack, reach = np.zeros(reaches[-1] * LETTERS, _NODE), 0
+    # Each pass leaves its prices one too high, so that in the next only the cheapest walks get through.
+    for reach in reaches:
+        table += 1
+        table[0, 0], stack[:3], height = 0, 0, 3
+        stack["frame"][:3] = range(0, 48, UPRIGHT)
+        while height:
+            height = _walk(c, guide, table, *space, letters, stack, height, reach)
+        if sum(np.count_nonzero(rows < reach // GRAIN) for rows in np.array_split(table, 64)) >= enough:
+            break
+    return np.minimum(table, reach // GRAIN, out=table), reach
+
+
+@kernel
+def _walk(
+    c: Record,
+    guide: Record,
+    table: Array,
+    class_move: Array,
+    keeping: Array,
+    move: Array,
+    seen: Array,
+    turn: Array,
+    letters: Array,
+    stack: Array,
+    height: int,
+    reach: int,
+) -> int:
+    node = stack[-1]
+    for _ in range(_SLICE):
+        if not height:
+            break
+        height -= 1
+        stack[-1], first = stack[height], height
+        for letter in letters:
+            own = guide.letter_unseen[node.frame, letter]
+            spent = np.int64(node.spent) + guide.price[_BACKWARDS, node.state, own]
+            if spent < reach and height < len(stack) - 1:
+                child, height = stack[height], height + 1
+                entry, column = np.int64(node.row) << 4, node.column
+                frame = c.symmetry_product[guide.reframe[_BACKWARDS, node.state, own], node.frame]
+                for part in range(2):
+                    if guide.letter_moves[letter, part] != NO_MOVE:
+                        step = turn[c.move_seen[entry & 15, guide.letter_moves[letter, part]]]
+                        entry = np.int64(class_move[entry >> 4, step])
+                        column, frame = seen[move[column, step], entry & 15], c.symmetry_product[frame, entry & 15]
+                child.row, child.column, child.frame, child.spent = entry >> 4, column, frame, spent
+                child.state = guide.following[_BACKWARDS, node.state, own]
+        # Apart from the loop above, so that the look-ups in the big table overlap.
+        last, height = height, first
+        for at in range(first, last):
+            child = stack[at]
+            known, price = table[child.row, child.column], child.spent // GRAIN
+            table[child.row, child.column] = min(known, price)
+            stack[height] = child
+            if keeping[child.row] != 1 and price < known:  # a symmetric class holds one cube in several columns
+                for symmetry in range(UPRIGHT):
+                    if keeping[child.row] >> symmetry & 1:
+                        table[child.row, seen[child.column, symmetry]] = price
+            height += (price < known) & (child.spent + guide.cheapest[child.state] < reach)
+    return height

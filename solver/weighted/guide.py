@@ -1,0 +1,96 @@
+"""The table that steers the search for one machine: its prices both ways, and bounds for both phases."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from ..coordinates import (
+    COORDINATES,
+    CORNER_CLASSES,
+    FLIP_SLICE_CLASSES,
+    ORDERS,
+    PERMUTATIONS,
+    TWISTS,
+    coordinates_of,
+    samples,
+)
+from ..distances import pack
+from ..facets import FACETS, PHASE2_MOVES, move_facets
+from ..store import Record, Report, Table, layout
+from .bounds import GRAIN, UNCHARTED, Space, chart
+from .letters import HALVES, INVERSE, LETTERS, NO_MOVE, letter_conjugates, moves_of, undoing
+from .machine import Machine
+from .tariff import MAX_STATES, TARIFF, fill_tariff, ticks_of
+
+PHASE1_LEVEL = 12  # the price of one level: fifteen of them take in up to a sixth of the entries
+# Phase 2 is mostly half turns, and machines differ widely in how far a price goes there.
+_PHASE2_LEVELS, _PHASE2_ENTRIES = (8, 12, 14, 16, 18, 20, 22, 24), 1_200_000
+
+_FIELDS = layout(
+    distance=(np.uint8, (FLIP_SLICE_CLASSES * TWISTS // 2,)),  # levels, packed as in `distances`
+    by_edges=(np.uint8, (CORNER_CLASSES * PERMUTATIONS // 2,)),  # likewise
+    by_order=(np.uint8, (CORNER_CLASSES, ORDERS)),  # prices, in GRAINs
+    phase2_level=np.int64,
+    # [0] is the machine's own tariff, and [1] that of the machine run backwards.
+    **{name: (kind, (2, *shape)) for name, (kind, shape) in TARIFF.items()},
+    cheapest=(np.uint8, (MAX_STATES,)),  # of each backward state's letters
+    letter_seen=(np.uint8, (48, LETTERS)),
+    letter_unseen=(np.uint8, (48, LETTERS)),
+    letter_facets=(np.uint8, (LETTERS, FACETS)),
+    letter_moves=(np.uint8, (LETTERS, 2)),
+    inverse=(np.uint8, (LETTERS,)),
+    phase2_turn=(np.uint8, (18,)),
+    # [axis, which of HALVES, value]: the value with those half turns put in front of the cube.
+    corners_behind=(np.uint16, (3, len(HALVES), PERMUTATIONS)),
+    edges_behind=(np.uint16, (3, len(HALVES), PERMUTATIONS)),
+    order_behind=(np.uint16, (3, len(HALVES), ORDERS)),
+)
+
+
+def guide_for(machine: Machine) -> Table:
+    """Machines whose costs stand in nearly the same proportions share one."""
+    shape = machine.targets, machine.letters, ticks_of(machine), [*machine.starts], [*machine.ends]
+    digest = hashlib.sha256(np.concatenate(shape).astype("<i8").tobytes()).hexdigest()[:10]
+    return Table(f"rig-{digest}", 2, _FIELDS, partial(_fill, machine), scratch=FLIP_SLICE_CLASSES * TWISTS)
+
+
+def _fill(machine: Machine, guide: Record, report: Report) -> None:
+    c = COORDINATES.load()
+    _fill_letters(guide)
+    for way, runner in enumerate((machine, machine.backwards())):
+        fill_tariff({name: guide[name][way] for name in TARIFF}, runner, any_way=bool(way))
+        report(0.2 * (way + 1))
+    guide["cheapest"] = guide["price"][1].min(axis=1)
+
+    def pack_levels(space: Space, levels: Sequence[int], enough: float, packed: np.ndarray) -> int:
+        prices, reach = chart(c, guide, space, [UNCHARTED * level for level in levels], enough)
+        pack(np.floor_divide(prices, reach // UNCHARTED // GRAIN, out=prices), packed)
+        return reach // UNCHARTED
+
+    classes, turns = (c["flip_slice_class_move"], c["flip_slice_keeping"]), np.arange(18, dtype=np.uint8)
+    space = Space(*classes, c["twist_move"], c["twist_seen"], turns)
+    pack_levels(space, (6, 8, 10, PHASE1_LEVEL), math.inf, guide["distance"])
+    report(0.8)
+    classes, turns = (c["corners_class_move"], c["corners_keeping"]), guide["phase2_turn"]
+    space = Space(*classes, c["edges_move"], c["edges_seen"], turns)
+    guide["phase2_level"] = level = pack_levels(space, _PHASE2_LEVELS, _PHASE2_ENTRIES, guide["by_edges"])
+    space = Space(*classes, c["order_move"], c["order_seen"], turns)
+    guide["by_order"], _ = chart(c, guide, space, range(UNCHARTED, UNCHARTED * level + 1, UNCHARTED), math.inf)
+
+
+def _fill_letters(guide: Record) -> None:
+    guide["letter_seen"], guide["letter_unseen"] = letter_conjugates(), letter_conjugates()[undoing()]
+    guide["inverse"], guide["letter_facets"], guide["letter_moves"] = INVERSE, range(FACETS), NO_MOVE
+    for letter in range(LETTERS):
+        for part, move in enumerate(moves_of([letter])):
+            guide["letter_moves"][letter, part] = move.index
+            guide["letter_facets"][letter] = guide["letter_facets"][letter][move_facets()[move.index]]
+    guide["phase2_turn"] = [PHASE2_MOVES.index(move) if move in PHASE2_MOVES else NO_MOVE for move in range(18)]
+    for name, coordinate in (("corners_behind", "corners"), ("edges_behind", "edges"), ("order_behind", "slice_quad")):
+        cubes = samples(coordinate)[: guide[name].shape[2]]
+        for axis, half in np.ndindex(3, len(HALVES)):
+            behind = guide["letter_facets"][16 * axis + HALVES[half]][cubes]
+            guide[name][axis, half] = coordinates_of(behind)[coordinate]

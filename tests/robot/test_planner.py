@@ -1,0 +1,79 @@
+from random import Random
+
+import pytest
+
+from cubebot.cube import State
+from cubebot.robot import Robot, plan, planner, preset, translate
+from cubebot.robot.rigs import RIGS
+from cubebot.solver import read_target, solve
+from cubebot.support import InputError
+
+RANDOM = [State.random(Random(seed)) for seed in range(5)]
+NEAR = [
+    "UUUUUUUUURRRRRRRRRFFFFFFFFFDDDDDDDDDLLLLLLLLLBBBBBBBBB",
+    "UUUUUUUUUFFFRRRRRRLLLFFFFFFDDDDDDDDDBBBLLLLLLRRRBBBBBB",
+    "UUUUUUDDDBFFRRRRRRLLLBFFBFFUDDUDDUDDBBFLLLLLLRRRBBFBBF",
+]
+
+
+@pytest.fixture(autouse=True)
+def little_work(monkeypatch):
+    monkeypatch.setattr(planner, "_SERVO_WORK", planner._STEPPER_WORK)
+
+
+def on_the_mechanism(planned):
+    with Robot(f"sim://?state={planned.state}", planned.profile) as robot:
+        seconds = robot.run(planned, lambda question: None)
+        assert seconds == pytest.approx(planned.seconds, rel=0.05, abs=0.05)
+        return robot.state
+
+
+@pytest.mark.parametrize("rig", RIGS)
+def test_random_cubes_are_solved_sooner_than_by_a_short_answer(rig):
+    plans = [plan(state, preset(rig)) for state in RANDOM]
+    assert all(on_the_mechanism(planned).is_solved for planned in plans)
+    plain = sum(translate(solve(state).moves, preset(rig)).seconds for state in RANDOM)
+    assert sum(planned.seconds for planned in plans) < 0.93 * plain
+
+
+@pytest.mark.parametrize("rig", RIGS)
+@pytest.mark.parametrize("distance", range(3))
+def test_cubes_near_solved(rig, distance):
+    planned = plan(NEAR[distance], preset(rig))
+    assert len(planned.moves) == distance or (rig == "five-motor" and distance)
+    assert bool(planned.start + planned.load + planned.actions + planned.release) == bool(distance)
+    assert on_the_mechanism(planned).is_solved
+
+
+def test_five_motors_get_a_five_face_answer():
+    for state in RANDOM:
+        moves = plan(state, preset("five-motor")).moves
+        assert "U" not in str(moves) and len(moves) < 30
+
+
+def test_a_default_plan_repeats_exactly():
+    assert plan(RANDOM[0], preset("two-gripper")) == plan(RANDOM[0], preset("two-gripper"))
+
+
+@pytest.mark.parametrize("time", [None, 0, 0.05])
+@pytest.mark.parametrize("target", ["superflip", "checkerboard"])
+def test_targets(target, time):
+    for state in (State.solved(), RANDOM[0]):
+        assert on_the_mechanism(plan(state, preset("six-motor"), target=target, time=time)) == read_target(target)
+
+
+@pytest.mark.parametrize("rig", ["two-gripper", "flipper"])
+def test_a_plan_goes_on_from_where_another_ended(rig):
+    first = translate("R B' L", preset(rig), RANDOM[0])
+    second = plan(first.target, preset(rig), stance=first.end)
+    assert first.end.facing != "URFDLB" and not second.start + second.load
+    with Robot(f"sim://?state={first.state}", preset(rig)) as robot:
+        robot.load(lambda question: None)
+        robot.turn(first)
+        robot.turn(second)
+        assert robot.state.is_solved
+
+
+def test_a_2x2_is_refused():
+    with pytest.raises(InputError, match="flipper rig cannot hold a 2x2"):
+        plan(State.from_scramble("R U", size=2), preset("flipper"))
