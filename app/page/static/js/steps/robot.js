@@ -7,6 +7,7 @@ import { act, view } from "../server.js";
 import { caption, cube, lookHome } from "../stage.js";
 
 const TONES = { busy: "busy", finished: "good", stopped: "doubt", fault: "bad" };
+const READING_TIME = 600; // milliseconds, so that a double click cannot answer the next question too
 
 let head = null;
 let ticker = null;
@@ -50,10 +51,14 @@ function showRun(run, plan) {
   const { question, phase } = run ?? {};
   if (phase === "loading") lookHome();
   caption(phase === "loading" ? "The cube goes in this way up" : "", { tagged: phase === "loading" });
+  if (question?.choices[0].colours) cube.show(question.choices[0].colours);
   $("#answers").replaceChildren(
     ...(question?.choices ?? []).map(({ label, colours }, choice) => {
       const onclick = () => act("run/answer", { question: question.id, choice });
-      return colours ? cubeButton(colours, label, onclick) : element("button", { className: "primary large", onclick }, label);
+      const button = colours ? cubeButton(colours, label, onclick) : element("button", { className: "primary large", onclick }, label);
+      button.disabled = true;
+      setTimeout(() => (button.disabled = false), READING_TIME);
+      return button;
     }),
   );
   if (document.activeElement === document.body || !document.activeElement.checkVisibility?.()) {
