@@ -20,7 +20,7 @@ from .rig_camera import RigCamera
 from .true_rig import true_rig
 
 if TYPE_CHECKING:  # a run without a camera loads no OpenCV
-    from ..calibration.sight import Sight
+    from ..calibration.sight import Sight, Sighting
     from ..vision import Palette, Scan
 
 MAX_RETRIES = 3
@@ -85,7 +85,7 @@ class Job:
             seconds = robot.run(planned, self._questions(state, scheme), self.view.progress, self._notes(scheme))
             seen = robot.state
         solved = None if seen is None else seen == planned.target
-        self.outcome = replace(self.outcome, elapsed_seconds=seconds, final_state=seen, solved=solved)
+        self._learn(elapsed_seconds=seconds, final_state=seen, solved=solved)
         return self.outcome
 
     def scan_and_run(
@@ -160,18 +160,18 @@ class Job:
     ) -> Outcome:
         from ..calibration.sight import Sight
 
-        with self._connected() as robot, camera.opened(robot) as grab:
+        with self._connected() as robot, camera.opened(robot, scheme) as grab:
             sight = Sight(robot, grab, camera.stickers(robot), scheme, self.palette)
             if robot.bench:
                 robot.bench.cube = robot.bench.cube or (first.state if first else State.random(Random(camera.seed)))
             robot.load(self._questions(first and first.state, scheme))
             robot.journal.unlink(missing_ok=True)  # looking turns the cube, so an earlier run's record would lie
-            self.outcome = replace(self.outcome, centres_seen=sight.sees_centres)
+            self._learn(centres_seen=sight.sees_centres)
             last = self._close_the_loop(sight, first, target, time)
             sight.let_go()
             # A simulator knows better than its camera, so that a misread cannot pass for a solve.
             if (truth := robot.state) and self.outcome.solved and truth != self.outcome.final_state:
-                self.outcome = replace(self.outcome, final_state=truth, solved=False)
+                self._learn(final_state=truth, solved=False)
         if not last.sure:
             raise _unseen(last, turned=self.outcome.moves is not None, centres_seen=sight.sees_centres)
         return self.outcome
@@ -180,36 +180,46 @@ class Job:
         """Turn and look until the target is seen, or too much has gone wrong. Returns the last scan."""
         scheme = sight.loaded
         while True:
-            if planned:
-                self.outcome = replace(self.outcome, final_state=None, solved=None)
-                seconds = sight.robot.turn(planned, self.view.progress, self._notes(scheme))
-                self.outcome = replace(self.outcome, elapsed_seconds=(self.outcome.elapsed_seconds or 0) + seconds)
-            self.view.note("Checking the cube." if planned else "Scanning the cube.")
-            sighting = sight.check(planned.target) if planned else sight.scan()
+            sighting = self._turn_and_check(sight, planned, scheme) if planned else self._scan(sight)
             scan, cube = sighting.scan, sighting.now
             goal = _held_as(target, sight.loaded, scan.scheme)[0]
             arrived = cube == goal and not sighting.moves
-            if arrived or self.outcome.moves is not None:
-                self.outcome = replace(self.outcome, final_state=cube, solved=cube and arrived)
-            if arrived and self.outcome.moves is None:
-                self.view.scanned(scan)
-                self.outcome = replace(self.outcome, state=cube, moves=Moves(), robot_seconds=0, elapsed_seconds=0)
-            if arrived:
+            if cube and (arrived or self.outcome.elapsed_seconds is not None):
+                self._learn(final_state=cube, solved=arrived, elapsed_seconds=self.outcome.elapsed_seconds or 0)
+            if arrived or ((planned or not cube) and not self._may_retry(slipped=bool(cube))):
                 return scan
-            if planned or not cube:
-                if self.outcome.retries == MAX_RETRIES:
-                    return scan
-                self.outcome = replace(self.outcome, retries=self.outcome.retries + 1)
-                trouble = "The cube is not as planned: a turn has slipped" if cube else "The camera is not sure"
-                self.view.note(f"{trouble}. Trying again ({self.outcome.retries} of {MAX_RETRIES}).")
-            if planned := cube and plan(cube, self.profile, target=goal, time=time, stance=sight.stance):
-                if self.outcome.moves is None:
-                    self.view.scanned(scan)
-                    self.outcome = replace(
-                        self.outcome, state=scan.state, moves=Moves((*sighting.moves, *planned.moves))
-                    )
-                self.outcome = replace(self.outcome, robot_seconds=(self.outcome.robot_seconds or 0) + planned.seconds)
+            planned = cube and plan(cube, self.profile, target=goal, time=time, stance=sight.stance)
+            if planned:
+                if self.outcome.elapsed_seconds is None:
+                    self._learn(moves=Moves((*sighting.moves, *planned.moves)))
+                self._learn(robot_seconds=(self.outcome.robot_seconds or 0) + planned.seconds)
                 self.view.planned(planned, scheme := scan.scheme)
+
+    def _scan(self, sight: Sight) -> Sighting:
+        self.view.note("Scanning the cube.")
+        sighting = sight.scan()
+        if sighting.now and not self.outcome.state:
+            self.view.scanned(sighting.scan)
+            self._learn(state=sighting.scan.state, moves=Moves(), robot_seconds=0)
+        return sighting
+
+    def _turn_and_check(self, sight: Sight, planned: Plan, scheme: Scheme) -> Sighting:
+        self._learn(final_state=None, solved=None)
+        seconds = sight.robot.turn(planned, self.view.progress, self._notes(scheme))
+        self._learn(elapsed_seconds=(self.outcome.elapsed_seconds or 0) + seconds)
+        self.view.note("Checking the cube.")
+        return sight.check(planned.target)
+
+    def _may_retry(self, *, slipped: bool) -> bool:
+        if self.outcome.retries == MAX_RETRIES:
+            return False
+        self._learn(retries=self.outcome.retries + 1)
+        trouble = "The cube is not as planned: a turn has slipped" if slipped else "The camera is not sure"
+        self.view.note(f"{trouble}. Trying again ({self.outcome.retries} of {MAX_RETRIES}).")
+        return True
+
+    def _learn(self, **facts: object) -> None:
+        self.outcome = replace(self.outcome, **facts)
 
 
 def broken_run(port: str) -> Unfinished:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..calibration.profiles import load_rig
+from ..cube import Scheme
 from ..robot import Robot
 from ..robot.ports import is_simulated
 from ..robot.simulator.faults import Options
@@ -31,12 +32,13 @@ class RigCamera:
     view: FixedView | None = None  # as calibrated
 
     @contextmanager
-    def opened(self, robot: Robot) -> Iterator[Grab]:
+    def opened(self, robot: Robot, scheme: Scheme) -> Iterator[Grab]:
+        """`scheme` gives a simulated cube its colours."""
         from ..vision.live import FrameSource
         from .simulated_camera import SimulatedCamera
 
-        if robot.bench:
-            yield SimulatedCamera(robot.bench, self.seed).grab
+        if robot.bench and self.source == SIMULATED:
+            yield SimulatedCamera(robot.bench, self.seed, scheme).grab
             return
         with FrameSource(self.source) as frames:
             if not frames.live:
@@ -93,10 +95,10 @@ def _not_calibrated(source: str) -> InputError:
 
 
 def _after(frames: FrameSource, delay: float) -> np.ndarray:
-    """A frame from `delay` seconds on: an earlier one may still show the move."""
+    """A frame from `delay` seconds on. The one that is waiting, and the one being taken, may still show the move."""
     first = None
-    for picture, seconds in frames:
+    for count, (picture, seconds) in enumerate(frames):
         first = seconds if first is None else first
-        if seconds - first >= delay:
+        if count >= 2 and seconds - first >= delay:
             return picture
     raise DeviceError(f"{frames.name} has stopped giving pictures. Check its cable or network, and try again.")

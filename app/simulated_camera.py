@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ..cube import FACES
+from ..cube import FACES, STANDARD_SCHEME, Scheme
 from ..robot.simulator import Bench
 from ..support import DeviceError
 from ..vision.face import Face
@@ -19,14 +19,14 @@ _SIDE_OF_EDGE = {"U": 1, "L": 3, "R": 5, "D": 7}  # the front sticker that each 
 class SimulatedCamera:
     """It draws what the mechanism holds, and knows nothing of any plan. The seed picks the cube's make and the lamp."""
 
-    def __init__(self, bench: Bench, seed: int = 0, pose: Pose | None = None) -> None:
+    def __init__(self, bench: Bench, seed: int = 0, scheme: Scheme = STANDARD_SCHEME) -> None:
         self._bench, self._rng, rig = bench, np.random.default_rng(seed), bench.profile.rig
         centres = "shafts" if rig == "six-motor" else "off" if rig == "five-motor" else "caps"
-        self._camera = RenderedCamera(seed, centres=centres)
+        self._camera = RenderedCamera(seed, scheme=scheme, centres=centres)
         self._side = bench.profile.mechanics.camera
         # With a motor before each face, the only clear view is from a corner.
         lean = {"pitch": 30, "yaw": -40, "fill": 0.42} if rig == "six-motor" else {"pitch": 6, "yaw": 4, "fill": 0.55}
-        self._pose = pose or Pose.facing(self._side, spin=3, **lean)
+        self._pose = Pose.facing(self._side, spin=3, **lean)
 
     def grab(self) -> np.ndarray:
         mechanism = self._bench.mechanism

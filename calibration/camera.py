@@ -29,6 +29,7 @@ def locate(tour: Tour, source: str, loaded: Scheme, palette: Palette | None) -> 
 def trial(sight: Sight) -> Scan:
     """A scan that proves the view."""
     if not (scan := sight.scan().scan).sure:
+        sight.let_go()
         raise DeviceError(
             "A trial scan with these stickers gave no sure cube, so no profile has changed. Check how the cube is "
             "loaded, that the light is even and steady, and that each turn is made in full (`cubebot calibrate rig`)."

@@ -112,6 +112,8 @@ def _merge(table: MutableMapping[str, Any], values: Mapping[str, Any], at: tuple
         elif isinstance(value, Mapping) and isinstance(table.get(key), MutableMapping):
             _merge(table[key], dict.fromkeys(table[key]) | dict(value), here, comment)
         elif key not in table:
+            if value == {}:
+                continue
             table[key] = _item(value, here, None if isinstance(table, tomlkit.items.InlineTable) else comment)
         elif table[key] != value:
             table[key] = _item(value, here, None)  # tomlkit keeps the comment on the line

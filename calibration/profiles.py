@@ -41,6 +41,7 @@ _COMMENTS = {
     "camera": "found by `cubebot calibrate camera`: run that again if the camera moves",
     "source": "a camera's number, picamera, or a stream's URL",
     "delay": "seconds from the end of a move until the picture shows it",
+    "seam": "a line of this contrast across a sticker means a layer is askew: raise it for worn stickers",
     "stickers": "in pixels, by the rig's side and the place on it",
 }
 
@@ -86,7 +87,7 @@ def save_profile(name_or_path: str | Path, profile: Profile, camera: FixedView |
     """Write the file whole or not at all. It keeps its comments, and its camera unless another is given."""
     path, wiring = profile_path(name_or_path), profile.wiring.model_dump(mode="json")
     tables = {key: wiring.pop(key) or None for key in ("steppers", "servos")}
-    values = {"rig": profile.rig, **wiring, **tables, "seconds": profile.seconds or None}
+    values = {"rig": profile.rig, **wiring, **tables, "seconds": profile.seconds}
     if camera:
         values["camera"] = camera.model_dump(mode="json")
     documents.write(path, values, _HEADING, _comment)

@@ -100,7 +100,10 @@ class Sight(Tour):
 
     def _judged(self, stops: Sequence[Stop], pictures: Sequence[np.ndarray]) -> Sighting:
         looks = Looks(self.view, pictures, [stop.held for stop in stops])
-        scan = looks.scan(self.loaded, self.palette)
+        try:
+            scan = looks.scan(self.loaded, self.palette)
+        except InputError as error:
+            raise DeviceError("The rig's camera sees no colours. Check the lamp, and that the cube is in.") from error
         if not self.sees_centres:
             scan = replace(scan, inferred=tuple(name for name in scan.inferred if name[1] != "5"))
         if scan.sure and len(scan.inferred) > _MOST_UNCLEAR:

@@ -1,5 +1,6 @@
 """How long a rig's actions take, and how fast its steppers can safely go."""
 
+import math
 from collections import Counter, defaultdict
 from statistics import fmean
 
@@ -16,7 +17,8 @@ MARGIN = 0.3  # below the first speed that slips
 _RISE = 1.2
 _SLOWEST = 30  # degrees a second: a motor that slips here does not slip for its speed
 _SAMPLES = 18  # of each kind: every action of a motor rig, and a fair share of a gripper's hundreds
-_TRIAL = (1, 1, 1, 1, 2, 2)  # two whole turns, all one way, so that lost steps add up instead of cancelling
+# All one way, so that lost steps add up; and no whole number of turns, or a motor that stood still would pass.
+_TRIAL = (1, 1, 1, 1, 2)
 
 
 def measure(robot: Robot, person: Person) -> Profile:
@@ -48,17 +50,17 @@ def _every_kind(profile: Profile) -> list[tuple[Pose, Step]]:
     """A walk from the loaded pose that takes in each kind of step, and ends where the rig can let go."""
     routes, pose = Routes(profile), profile.loaded_pose
     tour: list[tuple[Pose, Step]] = []
-    made: set[Action] = set()
+    made: set[tuple[str, Action]] = set()
     counts: Counter[str] = Counter()
 
     def wanted(step: Step) -> bool:
-        return step.action not in made and counts[step.kind] < _SAMPLES
+        return (step.kind, step.action) not in made and counts[step.kind] < _SAMPLES
 
     while (path := routes.nearest(pose, lambda there: any(map(wanted, routes.steps(there))))) is not None:
         for step in path or [next(filter(wanted, routes.steps(pose)))]:
             tour.append((pose, step))
             counts[step.kind] += wanted(step)
-            made.add(step.action)
+            made.add((step.kind, step.action))
             pose = step.pose_after(pose)
     for step in routes.nearest(pose, profile.mechanics.ready) or ():
         tour.append((pose, step))
@@ -69,8 +71,8 @@ def _every_kind(profile: Profile) -> list[tuple[Pose, Step]]:
 def find_speeds(robot: Robot, person: Person) -> None:
     """Raise the speed of each axis until it slips, and leave the robot set well below that."""
     person.tell(
-        "Only one axis turns at a time, so a slip cannot jam the cube. Each trial is two whole turns: afterwards "
-        "the layers should be square, and just as they were. A solved cube shows a slip best."
+        "Only one axis turns at a time, so a slip cannot jam the cube. Each trial is one and a half turns: afterwards "
+        "its layers should be square, and half a turn from where they were. A solved cube shows a slip best."
     )
     robot.load(lambda _: person.ready("Is a cube on the shafts, and are your hands clear?"))
     wiring = robot.profile.wiring
@@ -91,9 +93,10 @@ class _Axis:
         self._robot, self._wiring, self._steppers, self._person = robot, wiring, steppers, person
 
     def safest(self) -> dict[str, Stepper]:
-        speed = min(each.speed for each in self._steppers.values())
+        speed, slips = min(each.speed for each in self._steppers.values()), math.inf
         while (answer := self._trial(speed)) == "slipped":
-            if (speed := speed / 2) < _SLOWEST:
+            slips, speed = speed, speed / 2
+            if speed < _SLOWEST:
                 raise DeviceError(
                     f"{' or '.join(self._steppers)} slips even at a crawl. Check the couplers, the drivers' current "
                     "and the supply, then run `cubebot calibrate rig`. No profile has changed."
@@ -107,7 +110,7 @@ class _Axis:
                 self._person.tell("The firmware can step no faster. With fewer microsteps it could.")
                 break
             answer = self._trial(speed)
-        return self._at((1 - MARGIN) * speed)
+        return self._at((1 - MARGIN) * min(speed, slips))
 
     def _at(self, speed: float) -> dict[str, Stepper]:
         """Acceleration keeps pace, so that a quarter turn reaches the speed that is being tried."""
@@ -122,7 +125,7 @@ class _Axis:
         # Both at once where that is allowed, because it is then that a supply sags.
         groups = [[name] for name in names] if set(names) in map(set, self._wiring.conflicts) else [names]
         driver.perform([Action("trial", turns=dict.fromkeys(group, turns)) for group in groups for turns in _TRIAL])
-        question = f"{' and '.join(names)} at {int(speed)} degrees a second: square, and just as before?"
+        question = f"{' and '.join(names)} at {int(speed)} degrees a second: square, and half a turn further?"
         answer = self._person.choose(question, ["yes: go faster", "yes, and that is fast enough", "no: it slipped"])
         if answer == 2:
             self._robot.load(lambda _: self._person.ready("Square the layers by hand. Done, and hands clear?"))

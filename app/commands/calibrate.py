@@ -24,19 +24,20 @@ def rig(
     copy: Annotated[bool, typer.Option("--copy", help="Only write the profile, to edit its pins first.")] = False,
 ) -> None:
     """Find out how the motors are wired, by moving each and asking. Start here."""
-    from ...calibration import is_preset, load_profile, save_profile
+    from ...calibration import is_preset, save_profile
     from ...calibration.bring_up import bring_up, on_board
+    from ...calibration.profiles import load_rig
     from ...robot.driver import Driver
     from ...robot.ports import connect
     from ..calibrating import TerminalPerson, destination, saved
     from ..true_rig import set_by_hand, true_rig
 
-    profile = load_profile(rig)
+    profile, view = load_rig(rig)
     if board and not is_preset(rig):
         raise InputError("--board is for a preset. In a profile, change the board and its pins in the file.")
     profile, name = on_board(profile, board) if board else profile, destination(rig, name)
     if copy:
-        saved(save_profile(name, profile), f"edit its pins, then run: cubebot calibrate rig --rig {name}")
+        saved(save_profile(name, profile, view), f"edit its pins, then run: cubebot calibrate rig --rig {name}")
         return
     bench = true_rig(port, profile)
     link, greeting = connect(port, profile, bench)
@@ -46,7 +47,7 @@ def rig(
         if bench:
             set_by_hand(bench)
         profile = bring_up(Driver(link, greeting, profile.wiring), profile, TerminalPerson(bench))
-    saved(save_profile(name, profile), f"cubebot run --rig {name}")
+    saved(save_profile(name, profile, view), f"cubebot run --rig {name}")
 
 
 def timing(
@@ -57,14 +58,15 @@ def timing(
     yes: Yes = False,
 ) -> None:
     """Measure how long each action takes, so that plans are the fastest for your rig."""
-    from ...calibration import load_profile, save_profile
+    from ...calibration import save_profile
+    from ...calibration.profiles import load_rig
     from ...calibration.timing import find_speeds, measure
     from ...cube import State
     from ...robot import Robot
     from ..calibrating import TerminalPerson, check_preset, destination, saved
     from ..true_rig import true_rig
 
-    profile = load_profile(rig)
+    profile, view = load_rig(rig)
     if faster and not profile.wiring.steppers:
         raise InputError("--faster is for steppers. A servo has its own top speed: set `speed` in the profile to that.")
     name = destination(rig, name)
@@ -77,7 +79,7 @@ def timing(
         profile = measure(robot, TerminalPerson(robot.bench, yes=yes and not faster))
     for kind, seconds in profile.seconds.items():
         tell(f"  {kind.replace('_', ' '):<16}{seconds:6.3f} s")
-    saved(save_profile(name, profile), f"cubebot run --rig {name}")
+    saved(save_profile(name, profile, view), f"cubebot run --rig {name}")
 
 
 for command in (rig, timing, colours, camera):

@@ -39,20 +39,22 @@ def camera(
     from ...calibration import load_profile, save_profile
     from ...calibration.camera import locate, trial
     from ...calibration.colours import load_palette
-    from ...calibration.profiles import profile_path
+    from ...calibration.profiles import load_rig, profile_path
     from ...calibration.sight import Sight, Tour
     from ...cube import STANDARD_SCHEME, State
     from ...robot import Robot
     from ..calibrating import destination, load_cube, saved
-    from ..rig_camera import camera_to_calibrate
+    from ..rig_camera import SIMULATED, camera_to_calibrate
     from ..scanning import show_scan
     from ..true_rig import true_rig
 
     profile, palette, points = load_profile(rig), load_palette(colours), _points(at or [])
     eye, scheme = camera_to_calibrate(rig, port, camera), palette.scheme if palette else STANDARD_SCHEME
-    name = destination(rig, name)
+    name, earlier = destination(rig, name), load_rig(rig)[1]
+    if name == rig and earlier and earlier.source != SIMULATED == eye.source:
+        raise InputError(f"That would replace the real camera of {rig} with a simulated one. Give another --name.")
     snapshot = profile_path(name).with_suffix(".camera.png")
-    with Robot(port, profile, bench=true_rig(port, profile)) as robot, eye.opened(robot) as grab:
+    with Robot(port, profile, bench=true_rig(port, profile)) as robot, eye.opened(robot, scheme) as grab:
         if robot.bench:
             robot.bench.cube = robot.bench.cube or State.solved()
         tell("A solved cube is best: its stickers are found from any angle. With any other, a whole face must show.")

@@ -90,7 +90,7 @@ def _by_the_rig(rig: str, port: str, source: str, scheme: Scheme, yes: bool) -> 
     profile = load_profile(rig)
     if not (eye := rig_camera(rig, port, source)):
         raise InputError("To scan by hand, leave out --camera.")
-    with Robot(port, profile, bench=true_rig(port, profile)) as robot, eye.opened(robot) as grab:
+    with Robot(port, profile, bench=true_rig(port, profile)) as robot, eye.opened(robot, scheme) as grab:
         sight = Sight(robot, grab, eye.stickers(robot), scheme)
         if robot.bench:
             robot.bench.cube = robot.bench.cube or State.solved()

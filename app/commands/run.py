@@ -64,6 +64,7 @@ def run(
 
     if state is not None:
         cube, scheme = read_cube(state, order), read_scheme(state, order)
+        scheme = scheme or (palette.scheme if palette and not resume else None)
     elif resume and not sources:
         view.report(job, lambda: job.resume(time=time))
         return

@@ -7,9 +7,12 @@ import numpy as np
 
 from ..finder import find_face
 from .looks import Looks, drifts, hues
-from .view import FLOOR, PLACE_NAMES, ROUGH, FixedView, Spot, shows_enough
+from .view import FLOOR, PLACE_NAMES, SEAM, FixedView, Spot, shows_enough
 
-SHARE_OF_PITCH = 0.25  # a spot's radius: room for a layer's play on one side, and a seam is still noticed on the other
+_SHARE_OF_PITCH = 0.25  # a spot's radius: room for a layer's play on one side, and a seam is still noticed on the other
+_SLIVER = 0.45  # of the widest spot
+_FAINTEST_SEAM = 0.08
+_RIM = [0, 1, 2, 3, 5, 6, 7, 8]
 _WIDTH = 320
 _UNEXPLAINED = 0.1  # the share of a pixel's changes that its sticker's colours may leave over
 _CHANGING = 0.15**2
@@ -33,22 +36,34 @@ def of_known_cube(source: str, pictures: Pictures, held: Held, colours: Sequence
         groups = (np.unique(labels[:, place])[:, None] == labels[:, place]).astype(np.float32)
         explained = ((groups / np.sqrt(groups.sum(1, keepdims=True)) @ pixels) ** 2).sum(0).reshape(-1, 3).sum(1)
         left[place] = 1 - explained / changes[changing]
+    # Opposite centres change in step, so the rest of their sides must say which of the two is in view.
+    support = (left < _UNEXPLAINED).reshape(6, 9, -1)[:, _RIM].sum((1, 2))
+    left[4::9][support <= np.roll(support, 3)] = 1
     best, rival = np.sort(left, 0)[:2]
     owners = np.full(changing.shape, -1)
     owners[changing] = np.where((best < _UNEXPLAINED) & (rival > 2 * best), left.argmin(0), -1)
 
-    spots = {}
-    for place in np.unique(owners[owners >= 0]):
-        region = cv2.morphologyEx((owners == place).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-        depth = cv2.distanceTransform(np.pad(region, 1), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)[1:-1, 1:-1]
-        y, x = np.unravel_index(cv2.GaussianBlur(depth, (0, 0), 2).argmax(), depth.shape)
-        if depth[y, x] >= 3:
-            spots[PLACE_NAMES[place]] = _spot((np.array([x, y]) + 0.5) / scale - 0.5, 0.55 * depth[y, x] / scale)
-    largest = max((spot.radius for spot in spots.values()), default=0)
-    # A sliver would leave its spot as soon as a layer stood a little off.
-    spots = {name: spot for name, spot in spots.items() if spot.radius > 0.35 * largest}
+    discs = {PLACE_NAMES[at]: _inner_disc(owners == at, filled=at % 9 == 4) for at in np.unique(owners[owners >= 0])}
+    widest = max((radius for name, (_, radius) in discs.items() if name[1] != "5"), default=0)
+    # A layer's play moves every sticker by about the same number of pixels, so a sliver has no room for a spot.
+    spots = {
+        name: _spot((point + 0.5) / scale - 0.5, radius / scale)
+        for name, (point, radius) in discs.items()
+        if radius >= max(1.5, _SLIVER * widest)
+    }
     view = _view(source, pictures[0], _smooth(spots, pictures))
     return view and _levelled(view, pictures, held, colours)
+
+
+def _inner_disc(region: np.ndarray, *, filled: bool) -> tuple[np.ndarray, float]:
+    """Where a spot goes, and its radius. A centre is filled in, because its logo turns and so matches nothing."""
+    solid = cv2.morphologyEx(region.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    if filled:
+        outline = max(cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea)
+        cv2.fillConvexPoly(solid, cv2.convexHull(outline), 1)
+    depth = cv2.distanceTransform(np.pad(solid, 1), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)[1:-1, 1:-1]
+    y, x = np.unravel_index(cv2.GaussianBlur(depth, (0, 0), 2).argmax(), depth.shape)
+    return np.array([x, y]), float(depth[y, x]) * (0.85 if filled else 0.52)
 
 
 def of_whole_face(source: str, pictures: Pictures, held: Held) -> FixedView | None:
@@ -60,15 +75,14 @@ def of_whole_face(source: str, pictures: Pictures, held: Held) -> FixedView | No
     points = outlines[np.abs(outlines[:, None] - outlines).sum((1, 2, 3)).argmin()]
     if (points < 0).any() or (points >= pictures[0].shape[1::-1]).any():
         return None
-    spots = list(from_points(dict(zip(PLACE_NAMES, points, strict=False))).values())
+    spots = list(_from_points(dict(zip(PLACE_NAMES, points, strict=False))).values())
     seen = hues(
         np.array([[spot.colour(each) for spot in spots] for each in pictures]) / drifts(pictures, spots)[:, None]
     )
-    rim = [0, 1, 2, 3, 5, 6, 7, 8]
-    apart = np.linalg.norm(seen[:, rim].reshape(-1, 1, 3) - seen[:, rim].reshape(-1, 3), axis=2)
+    apart = np.linalg.norm(seen[:, _RIM].reshape(-1, 1, 3) - seen[:, _RIM].reshape(-1, 3), axis=2)
 
     def disagreement(places: np.ndarray) -> float:
-        stickers = np.array(held)[:, places[rim]].ravel()
+        stickers = np.array(held)[:, places[_RIM]].ravel()
         return float(apart[np.triu(stickers[:, None] == stickers, 1)].mean())
 
     grids = [
@@ -85,15 +99,16 @@ def of_whole_face(source: str, pictures: Pictures, held: Held) -> FixedView | No
 
 
 def of_clicks(source: str, picture: np.ndarray, points: Mapping[str, tuple[float, float]]) -> FixedView | None:
-    spots = from_points({name: np.array(point) for name, point in points.items()}) if len(points) > 1 else {}
+    spots = _from_points({name: np.array(point) for name, point in points.items()}) if len(points) > 1 else {}
     return _view(source, picture, _smooth(spots, [picture]))
 
 
-def from_points(points: Mapping[str, np.ndarray]) -> dict[str, Spot]:
+def _from_points(points: Mapping[str, np.ndarray]) -> dict[str, Spot]:
     """Spots of a size that goes by the distance to the nearest other."""
     every = np.array(list(points.values()))
     pitches = np.sort(np.linalg.norm(every[:, None] - every, axis=2), 1)[:, 1]
-    return {name: _spot(points[name], SHARE_OF_PITCH * pitch) for name, pitch in zip(points, pitches, strict=True)}
+    radii = _SHARE_OF_PITCH * pitches * [1.5 if name[1] == "5" else 1 for name in points]  # to outweigh a logo
+    return {name: _spot(points[name], radius) for name, radius in zip(points, radii, strict=True)}
 
 
 def _spot(point: np.ndarray, radius: float) -> Spot:
@@ -106,7 +121,7 @@ def _smooth(spots: Mapping[str, Spot], pictures: Pictures) -> dict[str, Spot]:
     for name, spot in spots.items():
         for share in (1, 0.75, 0.55):
             smaller = _spot(np.array([spot.x, spot.y]), share * spot.radius)
-            if name[1] == "5" or max(map(smaller.roughness, pictures)) < 0.7 * ROUGH:
+            if name[1] == "5" or max(map(smaller.roughness, pictures)) < 0.7 * SEAM:
                 kept[name] = smaller
                 break
     return kept
@@ -132,4 +147,9 @@ def _levelled(view: FixedView, pictures: Pictures, held: Held, colours: Sequence
         for (name, spot), share in zip(view.stickers.items(), shares, strict=True)
     }
     odd = Looks(view.model_copy(update={"stickers": spots}), pictures, held).at_odds(colours)
-    return _view(view.source, pictures[0], {name: spot for name, spot in spots.items() if name not in odd})
+    spots = {name: spot for name, spot in spots.items() if name not in odd}
+    usual = max(
+        (spot.roughness(each) for name, spot in spots.items() if name[1] != "5" for each in pictures), default=0
+    )
+    kept = _view(view.source, pictures[0], spots)
+    return kept and kept.model_copy(update={"seam": round(float(np.clip(3 * usual, _FAINTEST_SEAM, SEAM)), 2)})

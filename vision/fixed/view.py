@@ -15,7 +15,7 @@ from ...support import DeviceError
 
 PLACE_NAMES = tuple(sticker_name(place, 3) for place in range(54))
 FLOOR = 25.0  # added before a logarithm: dark channels are mostly noise
-ROUGH = 0.2  # from here on, a patch has a seam or an edge across it
+SEAM = 0.2  # the roughness that no plain sticker has, on any camera
 _PATCH = 15  # pixels across a spot, once scaled
 _DISC = np.hypot(*np.indices((_PATCH, _PATCH)) - _PATCH // 2) <= _PATCH / 2
 
@@ -52,6 +52,7 @@ class FixedView(_Settings):
     source: str = Field(min_length=1, max_length=2000, coerce_numbers_to_str=True)
     frame: tuple[int, int]  # width and height
     delay: float = Field(default=0.3, ge=0, le=10)  # seconds from the end of a move until the picture shows it
+    seam: float = Field(default=SEAM, ge=0.01, le=10)  # the roughness of a spot that means a layer is askew
     stickers: dict[str, Spot]  # by the name of the place
 
     @model_validator(mode="after")
@@ -81,7 +82,7 @@ class FixedView(_Settings):
 
     def crossed(self, picture: np.ndarray) -> list[str]:
         """The places where a seam runs through what should be one sticker. A centre may have a logo."""
-        return [name for name, spot in self.stickers.items() if name[1] != "5" and spot.roughness(picture) > ROUGH]
+        return [name for name, spot in self.stickers.items() if name[1] != "5" and spot.roughness(picture) > self.seam]
 
     def drawn(self, picture: np.ndarray) -> np.ndarray:
         picture = picture.copy()

@@ -1,0 +1,78 @@
+import re
+
+import pytest
+
+from cubebot.calibration import load_profile, rig_names, save_profile
+from cubebot.cube import Moves, State
+from cubebot.robot import preset, translate
+
+CUBE = State.from_scramble("R U2 F' L D B2 R2 L' U D")
+
+
+def watcher(benches, slips):
+    """Looks at the cube after each trial, and notes the speeds at which it was not as it should be."""
+    before = [State.solved()]
+
+    def answer(question, options):
+        mechanism, sides = benches[-1].mechanism, re.findall(r"\b[URFDLB]\b", question)
+        expected = before.pop().apply(Moves.parse(" ".join(f"{side}2" for side in sides)))
+        before.append(State.solved())
+        if not mechanism.askew and mechanism.state == expected:
+            before[0] = expected
+            return options[0]
+        slips.setdefault(question[0], int(re.search(r"\d+", question)[0]))
+        benches[-1].take_out()
+        benches[-1].cube = State.solved()
+        return options[2]
+
+    return answer
+
+
+@pytest.mark.parametrize(("rig", "stall"), [("six-motor", 1100), ("five-motor", 300)])
+def test_the_speed_settles_under_the_hidden_stall_speed(cubebot, converse, benches, rig, stall):
+    port, slips = f"sim://?stall={stall}", {}
+    code, shown = converse(
+        "calibrate", "timing", "--rig", rig, "--port", port, "--faster", answer=watcher(benches, slips)
+    )
+    assert code == 0, shown
+    speeds = {side: stepper.speed for side, stepper in load_profile(f"my-{rig}").wiring.steppers.items()}
+    assert len(slips) == 3
+    assert all(speeds[side] <= 0.7 * slip + 1 for side, slip in slips.items())
+    assert all(0.6 * stall < speed < 0.9 * stall for speed in speeds.values())
+    result = cubebot("run", "--state", CUBE, "--rig", f"my-{rig}", "--port", port, "--json")
+    assert result.json["solved"] is True
+
+
+def test_motors_that_never_slip_stay_within_the_firmware(converse, benches):
+    code, shown = converse("calibrate", "timing", "--port", "sim://", "--faster", answer=watcher(benches, {}))
+    assert (code, "can step no faster" in shown) == (0, True)
+    assert 1300 < load_profile("my-six-motor").wiring.steppers["U"].speed < 2250
+
+
+def test_motors_that_always_slip_change_nothing(converse, benches):
+    code, shown = converse("calibrate", "timing", "--port", "sim://?stall=15", "--faster", answer=watcher(benches, {}))
+    assert (code, "even at a crawl" in shown) == (4, True)
+    assert "my-six-motor" not in rig_names()
+
+
+@pytest.mark.parametrize("rig", ["six-motor", "five-motor", "four-gripper", "two-gripper", "flipper"])
+def test_every_kind_of_step_is_measured(cubebot, rig):
+    assert cubebot("calibrate", "timing", "--rig", rig, "--port", "sim://").code == 0
+    usual, measured = preset(rig), load_profile(f"my-{rig}")
+    for pose, steps in usual.poses():
+        for step in steps:
+            assert measured.seconds[step.kind] == pytest.approx(usual.time(step, pose), abs=0.02)
+
+
+def test_the_planner_uses_what_was_measured_in_place_of_what_was_believed(cubebot):
+    save_profile("mine", preset("six-motor").model_copy(update={"seconds": {"turn": 9.0}}))
+    assert translate("R", load_profile("mine")).seconds == 9
+    cubebot("calibrate", "timing", "--rig", "mine", "--port", "sim://?drop=0.02&seed=1")
+    noisy = translate("R", load_profile("mine")).seconds
+    cubebot("calibrate", "timing", "--rig", "mine", "--port", "sim://")
+    assert 0.3 <= translate("R", load_profile("mine")).seconds < noisy < 1
+
+
+def test_speed_trials_need_steppers_and_a_person(cubebot):
+    assert cubebot("calibrate", "timing", "--rig", "flipper", "--port", "sim://", "--faster").code == 2
+    assert cubebot("calibrate", "timing", "--port", "sim://", "--faster", "--yes").code == 3
