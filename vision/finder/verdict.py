@@ -52,11 +52,12 @@ def judge(around: Cells) -> Verdict:
     inside.flat[inside.argmin()] = max(inside.min(), 0.5 * inside.mean())  # and anything may cover one sticker
     lines = np.sort(np.vstack([inside, inside.T]))
     outside = replace(around, notched=0 * around.notched).stickers(_TOLERANCE)  # the face's rim has notches too
-    beyond = np.stack([outside[0], outside[-1], outside.T[0], outside.T[-1]])[:, 1:-1]
 
     colours, shares = face.colour.reshape(-1, 3), inside.ravel() ** 2 + 1e-6
     shares /= shares.sum()
     one_colour = max(0, 1 - 3 * shares @ unlikeness(colours[:, None], colours) @ shares)
+    usual = np.median(colours, 0)
+    matching = (1 - abs(around.colour - usual).max(2) / (0.3 * usual.max() + 1)).clip(0)
     long, short = np.linalg.svd(steps(face.lattice, (size - 1) / 2), compute_uv=False)
 
     odds = (
@@ -64,12 +65,18 @@ def judge(around: Cells) -> Verdict:
         + 14 * lines.mean(1).min()  # every row and column is made of stickers,
         + 5 * lines[:, -2].min()  # though a finger may spoil one
         + 3 * shares @ saturation(colours)
-        - 18 * (beyond - 0.4).clip(0).sum() / size  # the grid must not go on
+        - 18 * (_ring(outside) - 0.4).clip(0).sum() / size  # the grid must not go on
         - 9 * (1 - face.seen.mean())
-        - one_colour * (2.5 + 2 * (size > 3))  # a solved face, or tiles
+        - one_colour * (2.5 + 2 * (size > 3))  # a solved face, or tiles,
+        - 5 * one_colour * _ring(outside * matching).sum() / size  # which have more of their own colour around them
         - 7 * max(0, 0.8 - short / long)  # of two faces in view, the one turned to the camera
     )
     return Verdict(face.lattice, size, float(odds), _aligned(around) if size <= 3 else np.inf)
+
+
+def _ring(cells: np.ndarray) -> np.ndarray:
+    """The cells that lie along the four sides of the square."""
+    return np.stack([cells[0], cells[-1], cells.T[0], cells.T[-1]])[:, 1:-1]
 
 
 def _without_rim(around: Cells) -> Cells:
