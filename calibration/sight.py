@@ -68,8 +68,12 @@ class Sight(Tour):
     ) -> None:
         """`loaded` has the colour that each side's centre was given when the cube went in."""
         super().__init__(robot, grab)
+        if not self.routes.rotates:  # what lies there is a shaft
+            view = view.model_copy(
+                update={"stickers": {at: spot for at, spot in view.stickers.items() if at[1] != "5"}}
+            )
         self.view, self.loaded, self.palette = view, loaded, palette
-        self.sees_centres = self.routes.rotates and not CENTRES.isdisjoint(view.places)
+        self.sees_centres = not CENTRES.isdisjoint(view.places)
 
     def scan(self) -> Sighting:
         stops = self.routes.survey(self.stance, self.view.places)

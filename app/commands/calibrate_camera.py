@@ -111,6 +111,8 @@ def _pointed_out(tour: Tour, source: str, points: Points, snapshot: Path) -> Fix
             "The camera must see at least one corner sticker and one edge sticker, each plain and free of glare. "
             "Point at the middle of every sticker that is in full view."
         )
+    for stop in tour.routes.wander(tour.stance, 3):  # a solved cube would pass its trial with any names on its stickers
+        tour.make(stop.steps)
     return view
 
 

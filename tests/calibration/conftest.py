@@ -4,8 +4,9 @@ import sys
 
 import pytest
 
-from cubebot.robot import Profile, preset
+from cubebot.robot import Profile, preset, translate
 from cubebot.robot.simulator import Bench
+from cubebot.solver import solve
 
 
 @pytest.fixture
@@ -19,6 +20,16 @@ def benches(monkeypatch):
 
     monkeypatch.setattr(Bench, "__init__", noted)
     return built
+
+
+@pytest.fixture
+def quick_plans(monkeypatch):
+    """Plans from the plain solver. The search in a rig's own time would build a table for each new set of timings."""
+
+    def plan(state, profile, *, target, time, stance=None):
+        return translate(solve(state, target=target).moves, profile, state, stance=stance)
+
+    monkeypatch.setattr("cubebot.app.job.plan", plan)
 
 
 @pytest.fixture

@@ -11,6 +11,8 @@ from cubebot.calibration import load_profile, rig_names, save_profile
 from cubebot.cube import State
 from cubebot.robot import preset
 
+pytestmark = pytest.mark.usefixtures("quick_plans")
+
 CUBE = State.from_scramble("R U F' L D B2")
 TRAVEL = {
     1440: "four turns",

@@ -19,6 +19,8 @@ from cubebot.support import DeviceError, PersonNeeded
 from cubebot.vision.face import Face
 from cubebot.vision.fixed import FixedView, Spot
 
+pytestmark = pytest.mark.usefixtures("quick_plans")
+
 CUBE = State.from_scramble("R U2 F' L D B2 R' U F2 D' L2 B")
 
 
@@ -66,7 +68,7 @@ def test_a_few_stickers_that_are_pointed_out_are_enough_for_a_run(cubebot):
 def test_stickers_pointed_out_wrongly_are_not_saved(cubebot):
     pairs = zip("1234567", "3214769", strict=True)
     points = [f"--at=U{name}={x:.0f},{y:.0f}" for name, at in pairs for x, y in [true_point("flipper", f"U{at}")]]
-    result = cubebot("calibrate", "camera", "--rig", "flipper", "--port", f"sim://?state={CUBE}", *points)
+    result = cubebot("calibrate", "camera", "--rig", "flipper", "--port", "sim://", *points)
     assert (result.code, "my-flipper" in rig_names()) == (4, False)
 
 

@@ -58,6 +58,7 @@ def test_a_hidden_scramble_is_scanned_and_solved(cubebot, benches, rig):
     assert found["centres_seen"] is ("motor" not in rig)
 
 
+@pytest.mark.usefixtures("quick_plans")
 @pytest.mark.parametrize("rig", RIGS)
 def test_a_slip_is_seen_and_put_right(cubebot, benches, rig):
     result = run(cubebot, rig, "slip=7")
@@ -152,6 +153,7 @@ def test_the_result_says_that_hidden_centres_were_not_seen_whatever_their_colour
     assert "centres were not seen" in result.out
 
 
+@pytest.mark.usefixtures("quick_plans")
 def test_resume_looks_instead_of_asking(cubebot, benches):
     save_profile("mine", preset("flipper"))
     broken = run(cubebot, "mine", f"state={CUBE}&reset=25", "--target", ONE_TURN)
@@ -203,6 +205,7 @@ def test_a_real_camera_is_read_as_a_stream_of_frames(cubebot, benches, monkeypat
     assert (State(found["state"]), found["solved"]) == (NEAR, True)
 
 
+@pytest.mark.usefixtures("quick_plans")
 def test_a_real_port_asks_before_it_uses_a_bare_preset(cubebot, benches, monkeypatch):
     monkeypatch.setattr("cubebot.app.job.is_simulated", lambda _: False)
     arguments = "run", "--state", CUBE, "--port", "sim://"

@@ -6,6 +6,8 @@ from cubebot.calibration import load_profile, rig_names, save_profile
 from cubebot.cube import Moves, State
 from cubebot.robot import preset, translate
 
+pytestmark = pytest.mark.usefixtures("quick_plans")
+
 CUBE = State.from_scramble("R U2 F' L D B2 R2 L' U D")
 
 

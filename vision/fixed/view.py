@@ -101,6 +101,6 @@ def mark(picture: np.ndarray, name: str, point: tuple[float, float], radius: flo
     x, y = round(point[0]), round(point[1])
     for ink, width in (((0, 0, 0), 3), ((255, 255, 255), 1)):
         cv2.circle(picture, (x, y), round(radius), ink, width, cv2.LINE_AA)
-        cv2.putText(
-            picture, name, (x - 9, y - round(radius) - 4), cv2.FONT_HERSHEY_SIMPLEX, 0.45, ink, width, cv2.LINE_AA
-        )
+    top = y - round(radius) - 16
+    cv2.rectangle(picture, (x - 12, top), (x + 12, top + 14), (0, 0, 0), -1)
+    cv2.putText(picture, name, (x - 10, top + 12), cv2.FONT_HERSHEY_SIMPLEX, 0.42, (255, 255, 255), 1, cv2.LINE_AA)
