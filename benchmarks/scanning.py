@@ -10,7 +10,7 @@ import statistics
 import sys
 import time
 from collections import Counter, defaultdict
-from functools import cache
+from functools import cache, partial
 from random import Random
 
 import cv2
@@ -70,9 +70,7 @@ def table(title, outcomes, held_out=()):
         row("tuned on", {name: result for name, result in outcomes.items() if name not in held_out})
         row("* held out", {name: outcomes[name] for name in held_out})
     row("all", outcomes)
-    print(
-        "  not sure and right:", ", ".join(f"{name} ({how})" for name, how in outcomes.items() if how != "sure") or "-"
-    )
+    print("  the rest:", ", ".join(f"{name} ({how})" for name, how in outcomes.items() if how != "sure") or "-")
 
 
 def source_of(name):
@@ -92,9 +90,14 @@ def held_out():
 
 
 @cache
+def scan_of(folder):
+    return scan_images(folder)
+
+
+@cache
 def as_given():
     return {
-        folder.name: outcome(lambda at=folder: scan_images(at), truth["facelets"], held_as_given=True)
+        folder.name: outcome(partial(scan_of, folder), truth["facelets"], held_as_given=True)
         for folder, truth in photo_sets().items()
     }
 
@@ -106,7 +109,7 @@ def sets():
 def rgb():
     cubes = {path.stem: json.loads(path.read_text()) for path in sorted(shared().glob("photos/rgb/*.json"))}
     outcomes = {
-        name: outcome(lambda cube=cube: scan_rgb(cube["rgb"]), cube["facelets"], held_as_given=True)
+        name: outcome(partial(scan_rgb, cube["rgb"]), cube["facelets"], held_as_given=True)
         for name, cube in cubes.items()
     }
     table("RGB readings (target: 44 of 46 right, none sure but wrong)", outcomes)
@@ -147,7 +150,7 @@ def disturbed():
             photos, rng = originals, np.random.default_rng([seed, len(label)])
             for step in steps:
                 photos = step(photos, rng)
-            outcomes[label][folder.name] = outcome(lambda photos=photos: scan_images(photos), truth["facelets"])
+            outcomes[label][folder.name] = outcome(partial(scan_images, photos), truth["facelets"])
     print("Disturbed photo sets, all without their names (target: each change loses at most 2, none sure but wrong)")
     for label, results in outcomes.items():
         row(label, results)
@@ -165,17 +168,18 @@ def impossible():
 
 
 def palette():
-    """Each sure set in turn teaches a palette, to the other sets of its source and to one set of every other source."""
-    scans = {folder.name: (scan_images(folder), truth["facelets"]) for folder, truth in photo_sets().items()}
+    """Each source's first sure set teaches a palette, to its other sets and to those first sets of the others."""
     ranks = ["SURE BUT WRONG", "wrong", "right", "tie", "sure"]
-    counts, strangers = defaultdict(Counter), {source_of(name): name for name in scans}.values()
-    for teacher, (taught, _) in scans.items():
-        for name, (scan, facelets) in scans.items() if taught.sure else ():
-            if name != teacher and ((own := source_of(name) == source_of(teacher)) or name in strangers):
-                learnt = learn_palette(taught)
-                after = outcome(lambda scan=scan, by=learnt: scan_readings(scan.readings, palette=by), facelets, True)
-                change = ranks.index(after) - ranks.index(as_given()[name])
-                tally = counts[source_of(name) if own else "another source's"]
+    firsts = {source_of(folder.name): folder for folder in reversed(photo_sets()) if scan_of(folder).sure}
+    counts = defaultdict(Counter)
+    for source, teacher in firsts.items():
+        learnt = learn_palette(scan_of(teacher))
+        for folder, truth in photo_sets().items():
+            if folder != teacher and ((own := source_of(folder.name) == source) or folder in firsts.values()):
+                read = partial(scan_readings, scan_of(folder).readings, palette=learnt)
+                after = outcome(read, truth["facelets"], held_as_given=True)
+                change = ranks.index(after) - ranks.index(as_given()[folder.name])
+                tally = counts[source if own else "another source's"]
                 tally.update(scans=1, better=change > 0, worse=change < 0, wrong=after == ranks[0])
     print("With a learnt palette (target: none worse within a source, none sure but wrong)")
     for source, tally in sorted(counts.items()):
@@ -188,7 +192,7 @@ def rendered():
     for seed in range(500):
         state, style, rng = State.random(Random(seed)), STYLES[seed % 3], np.random.default_rng(seed)
         photos = shuffled(rotated(render_faces(state, seed=seed, style=style), rng), rng)
-        outcomes[f"{style}-{seed}"] = outcome(lambda photos=photos: scan_images(photos), str(state))
+        outcomes[f"{style}-{seed}"] = outcome(partial(scan_images, photos), str(state))
     table("Rendered cubes, in any order and rotation (target: 99% right, none sure but wrong)", outcomes)
 
 

@@ -84,11 +84,14 @@ def read_pictures(
         raise InputError("No face of a cube was found. Show one whole face in each picture, well lit.")
     size = max(sorted(set(sizes), key=lambda size: size != 3), key=sizes.count)
     names = _face_names([Path(file).stem for _, file in pictures])
+    good = [face for face in faces if face and face.size == size]
     readings, notes = [], []
     for number, ((image, file), name, face) in enumerate(zip(pictures, names, faces, strict=True), 1):
         source = file or f"picture {number}"
-        # Most of the pictures have told the size, which helps with a hard one.
-        if face := face if face and face.size == size else find_face(image, size):
+        if not face or face.size != size:
+            # The other pictures have told the size and where the cube tends to be, which helps with a hard one.
+            face = next(filter(None, (find_face(image, size, near=other) for other in good[:5])), None)
+        if face:
             readings.append(read_face(image, face, name, source))
         else:
             notes.append(f"No face of a {size}x{size} cube was found in {source}.")

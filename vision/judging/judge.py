@@ -141,7 +141,8 @@ class Judge:
         beliefs = Beliefs(self.size, self.named, self.fixed, mirror, self.centres_seen)
         if self.palette:
             beliefs = replace(beliefs, scheme=self.palette.scheme, usually_mirrored=self.palette.mirrored)
-        assemblies: list[Assembly] = []
+        assemblies = self._solved(beliefs)
+        costs: dict[bytes, float] = {}
         found: list[Cube] = []
         searched: list[bytes] = []
         # Sticker costs hold for one fit of the light, so each rival gets a fit of its own, and a winner a new search.
@@ -153,17 +154,29 @@ class Judge:
             assemblies += [each for each in new if each.labels.tobytes() in leading]
             assemblies += [_renamed(new[0], pair) for pair in _CONFUSABLE]
             namings = {each.labels.tobytes(): each.labels for each in assemblies}
-            costs = dict(zip(namings, self._refit(namings.values()).cost, strict=True))
+            # A fit favours the naming that it starts from, so each keeps the lowest cost that it has reached.
+            for naming, cost in zip(namings, self._refit(namings.values()).cost, strict=True):
+                costs[naming] = min(cost, costs.get(naming, cost))
             found = distinct(
                 cube for each in assemblies for cube in self._held(each, costs[each.labels.tobytes()], beliefs)
             )
             self._adopt(found[0].labels)
         return distinct(found + [rival for cube in found[:3] for rival in self._restickered(cube)])
 
+    def _solved(self, beliefs: Beliefs) -> list[Assembly]:
+        """The solved cube, if it comes close. The search can miss it, as on a plain face shading passes for colour."""
+        from scipy.optimize import linear_sum_assignment
+
+        plain = linear_sum_assignment(self.costs.reshape(6, -1, 6).sum(1))[1].repeat(self.size**2)
+        ours, solved = self._refit([self.labels, plain]).cost
+        if (plain == self.labels).all() or solved > ours + 3 * SURE:
+            return []
+        return assemble(100.0 * (plain.reshape(6, -1, 1) != np.arange(6)), beliefs.search_costs, 1)
+
     def contenders(self, cubes: list[Cube]) -> list[Cube]:
         """The first cube and all that it does not clearly beat. Hints from unclear stickers add up to little proof."""
         costs, labels = np.sort(self.costs, 1), cubes[0].labels
-        unclear = costs[:, 1] - costs[:, 0] < _CLEAR
+        unclear = (costs[:, 1] - costs[:, 0] < _CLEAR) & (np.ptp(costs, axis=1) > 0)
         seen = self.centres_seen | (np.arange(len(labels)) % 9 != 4)
 
         def lead_needed(cube: Cube) -> float:

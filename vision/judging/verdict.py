@@ -126,8 +126,12 @@ def _verdict(
         best, cubes = learnt if helped[0].cost < cubes[0].cost else best, distinct(cubes + helped)
     close = best.contenders(cubes)
     fitting = [cube for cube in close if all(COLOURS[cube.colours[at]] == colour for at, colour in wanted.items())]
-    # Colours that do not even add up are more likely a misreading than a cube that someone has restickered.
-    return _whole(readings, best, sorted(fitting or close, key=lambda cube: np.ptp(np.bincount(cube.colours)) > 0))
+    return _whole(readings, best, sorted(fitting or close, key=_first_guess))
+
+
+def _first_guess(cube: Cube) -> tuple[bool, bool]:
+    """Among cubes in doubt a solved one is the best guess, and colours that do not even add up are the worst."""
+    return bool(np.ptp(cube.colours.reshape(6, -1), axis=1).any()), bool(np.ptp(np.bincount(cube.colours)))
 
 
 def _whole(readings: tuple[Reading, ...], judge: Judge, cubes: list[Cube]) -> Scan:
