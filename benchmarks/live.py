@@ -28,14 +28,19 @@ from cubebot.vision.pictures import image_paths
 from cubebot.vision.rendered import STYLES, VIDEO_RATE, RenderedCamera, render_video
 
 
-def replay(pictures):
+def replay(pictures, repeats=1):
+    """Through a file. A transport stream is made longer by repeating its bytes."""
     with tempfile.TemporaryDirectory() as folder:
-        path, writer = str(Path(folder) / "video.mp4"), None
+        path, writer = Path(folder) / ("video.mp4" if repeats == 1 else "video.ts"), None
         for picture in pictures:
-            writer = writer or cv2.VideoWriter(path, cv2.VideoWriter.fourcc(*"mp4v"), VIDEO_RATE, picture.shape[1::-1])
+            codec = cv2.VideoWriter.fourcc(*"mp4v")
+            writer = writer or cv2.VideoWriter(str(path), codec, VIDEO_RATE, picture.shape[1::-1])
             writer.write(picture)
         writer.release()
-        with FrameSource(path) as frames:
+        once = path.read_bytes()
+        with path.open("ab") as file:
+            file.writelines([once] * (repeats - 1))
+        with FrameSource(str(path)) as frames:
             yield from frames
 
 
@@ -102,7 +107,7 @@ def sets():
     print(f"Wrong and sure, of all the sets: {wrong} (target 0)")
 
 
-def rendered(count=60):
+def rendered(count=30):
     tally = Counter()
     for seed in range(count):
         rng = random.Random(seed)
@@ -142,10 +147,9 @@ def large_video(seed, faces):
 
 def memory(minutes=10):
     """Faces of two cubes, over and over, so that the scan never ends."""
-    loop = [cv2.imencode(".jpg", picture)[1] for seed in (0, 2) for picture in large_video(seed, "URFD")]
-    jpegs = itertools.islice(itertools.cycle(loop), minutes * 60 * VIDEO_RATE)
+    loop = itertools.chain(large_video(0, "URF"), large_video(2, "UR"))  # 5.2 s
     live, peaks = LiveScan(), {}
-    for picture, seconds in replay(cv2.imdecode(jpeg, cv2.IMREAD_COLOR) for jpeg in jpegs):
+    for picture, seconds in itertools.takewhile(lambda frame: frame[1] < minutes * 60, replay(loop, minutes * 12)):
         progress = live.feed(picture, seconds)
         paint(picture, progress, Layout.around(picture, progress))
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

@@ -210,11 +210,14 @@ def test_the_real_window(user, stream):
     user.sees(net[18], other)
 
     show("U")
+    user.click(net[20])
+    user.sees(swatches["green"], "green")
     user.do("key", "r")
-    user.sees(net[4], None)
-    user.sees(net[22], "green")
-    user.do("key", "n")
     user.sees(net[22], None)
+    user.sees(net[4], "white")
+    show("D")
+    user.do("key", "n")
+    user.sees(net[4], None)
 
     for face in "RUFDL":
         show(face)

@@ -68,13 +68,16 @@ class Quality:
         """Why this frame must not be read, or an empty string."""
         sides = np.linalg.norm(self.face.corners - np.roll(self.face.corners, 1, 0), axis=1)
         squareness = cv2.contourArea(self.face.corners.astype(np.float32)) / ((sides[:2] + sides[2:]).max() / 2) ** 2
+        # A white body bends the seams a little, and a reflected window draws edges: a plain face is allowed more.
+        most_wander, most_stray = (0.22, 0.55) if self.face.score > 0.97 else (0.17, 0.4)
+        unclear = self.face.score < 0.8 and self.in_frame == 1
         faults = {
             DARK: self.colours.max() < _DARKEST,
             FAR: sides.mean() / self.face.size < _SMALLEST_PIECE,
             NEAR: self.in_frame < 0.12,
             OBLIQUE: squareness < 0.7,
             BLURRED: self.sharpness < 1.6,
-            ASKEW: self.wander > 0.175 or self.stray > 0.4 or (self.face.score < 0.8 and self.in_frame == 1),
+            ASKEW: self.wander > most_wander or self.stray > most_stray or unclear,
         }
         return next((hint for hint, found in faults.items() if found), "")
 

@@ -87,7 +87,7 @@ class LiveScan:
         """Forget one face of the net, by default the one captured last."""
         faces = self._faces()
         if face or faces:
-            self._retakes = 0
+            self._retakes, self._watcher = 0, FaceWatcher()  # so that a face still in view is read afresh
             face = face or faces[-1]
             self._judge([reading for reading, shown in zip(self.readings, faces, strict=True) if shown != face])
 
