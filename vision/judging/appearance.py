@@ -149,6 +149,7 @@ class Appearance:
         self.shade_spread = lamp + _shade_spread() * (1 if shades is None else 0.05)
         self._set_light(*_LIGHTS[1])
         self._set_noise(0.15, 0.05, _DARKNESS)
+        self.adapted = np.zeros((count * each, 6))  # the naming that the noise was adapted to, one-hot
 
     def hide(self, stickers: np.ndarray) -> None:
         self.chances[stickers] = self.trust[stickers] = 0
@@ -186,6 +187,11 @@ class Appearance:
         shading = min((0.06, 0.14, 0.35), key=lambda shading: cost(shading, 0.035))
         hue = min((0.02, 0.035, 0.06), key=lambda hue: cost(shading, hue))
         self._set_light(*min(_LIGHTS, key=lambda light: cost(shading, hue, light)))
+        self.adapted = np.eye(6)[labels]
+
+    def _noise_of(self, labels: np.ndarray) -> np.ndarray:
+        """[naming, colour]. Noise goes with the stickers, not their name, or the first name would always win."""
+        return self.noise[(np.eye(6)[labels].swapaxes(1, 2) @ self.adapted + 2.5 * np.eye(6)).argmax(2)]
 
     def first_guesses(self, count: int) -> np.ndarray:
         """Costs [guess, sticker, colour] from shades drawn from the prior, the first of them its middle."""
@@ -200,11 +206,12 @@ class Appearance:
 
     def fit(self, labels: np.ndarray, rounds: int = 4) -> Fit:
         """Reweighted least squares for each naming, and its cost by Laplace's approximation."""
-        design, noise = self.design[self.picture, labels], self.noise[labels]
+        design = self.design[self.picture, labels]
+        noise = self._noise_of(labels)[np.arange(len(labels))[:, None], labels]
         rows = design.reshape(len(labels), -1, design.shape[-1])
         stickers = np.arange(labels.shape[1])
         values, plain = (each[None] for each in self.start)
-        weights = np.linalg.inv(self.noise)[labels] * plain[..., None, None]
+        weights = np.linalg.inv(noise) * plain[..., None, None]
         while True:
             weights = weights * self.counts[:, None, None]
             pulls = (weights @ design).reshape(rows.shape).swapaxes(1, 2)
@@ -245,7 +252,7 @@ class Appearance:
         gain = with_own @ np.linalg.solve(np.eye(3) - fit.weights @ with_own[own], fit.weights)[:, :, None]
         without = expected - (gain @ (fit.values - expected[own])[:, :, None, :, None])[..., 0]
         doubt = np.einsum("kpcxcy->kpcxy", joint)[:, self.picture] + gain @ with_own.swapaxes(-1, -2)
-        by_kind = self._by_kind(self._odds(without, without[:, :, :1], self.noise + doubt))
+        by_kind = self._by_kind(self._odds(without, without[:, :, :1], self._noise_of(fit.labels)[:, None] + doubt))
         logs = np.log(by_kind[own])
         kinds = self._by_picture(logs)[:, self.picture] - logs - _PICTURE_COSTS
         kinds = np.exp(kinds - np.logaddexp.reduce(kinds, 2, keepdims=True))

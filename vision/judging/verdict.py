@@ -19,6 +19,7 @@ from .judge import Cube, Judge, distinct, likeliest_sixes
 
 _CANDIDATES = 12
 _PALETTE = 3.0  # the cost of taking a palette as still true
+_CLEARLY = 2.5  # the lead over a legal cube with other colours that an impossible one needs
 _SEEN = -2.0  # a sticker was seen if its colour costs less than this
 
 
@@ -126,12 +127,18 @@ def _verdict(
         best, cubes = learnt if helped[0].cost < cubes[0].cost else best, distinct(cubes + helped)
     close = best.contenders(cubes)
     fitting = [cube for cube in close if all(COLOURS[cube.colours[at]] == colour for at, colour in wanted.items())]
-    return _whole(readings, best, sorted(fitting or close, key=_first_guess))
+    return _whole(readings, best, _best_guess_first(fitting or close))
 
 
-def _first_guess(cube: Cube) -> tuple[bool, bool]:
-    """Among cubes in doubt a solved one is the best guess, and colours that do not even add up are the worst."""
-    return bool(np.ptp(cube.colours.reshape(6, -1), axis=1).any()), bool(np.ptp(np.bincount(cube.colours)))
+def _best_guess_first(cubes: list[Cube]) -> list[Cube]:
+    """Among cubes in doubt, a solved one is the best guess. An impossible one is reported only if clearly seen."""
+
+    def rank(cube: Cube) -> tuple[bool, bool, float]:
+        scrambled, miscounted = np.ptp(cube.colours.reshape(6, -1), axis=1).any(), np.ptp(np.bincount(cube.colours))
+        misread = cube.legal and not cubes[0].legal and (cube.labels != cubes[0].labels).any()
+        return bool(scrambled), bool(miscounted), cube.cost - _CLEARLY * misread
+
+    return sorted(cubes, key=rank)
 
 
 def _whole(readings: tuple[Reading, ...], judge: Judge, cubes: list[Cube]) -> Scan:
