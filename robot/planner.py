@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ..solver.weighted import Search
 
 MAX_MOVES = 1000
-# The default search, in nodes: a few hundredths of what the rig then needs, and a tenth of what is saved.
+# The default search, in nodes: it takes about a tenth of the time that it saves.
 _STEPPER_WORK, _SERVO_WORK = 80_000, 2_000_000
 
 

@@ -7,6 +7,7 @@ import hashlib
 import mmap
 import sys
 import threading
+import weakref
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -21,6 +22,8 @@ Record = Any  # a numpy record of named arrays: `table["name"]` in Python, `tabl
 Report = Callable[[float], None]  # takes the share of the work that is done
 
 MEGABYTE = 1_000_000
+
+_mapped: weakref.WeakSet[mmap.mmap] = weakref.WeakSet()
 
 
 def layout(**fields: type | tuple[type, tuple[int, ...]]) -> np.dtype:
@@ -67,7 +70,7 @@ class Table:
                 self._lock.release()
         return self._record
 
-    def read(self) -> Record | None:
+    def read(self, just_saved: bool = False) -> Record | None:
         """The table, if its file is sound."""
         try:
             with self.path.open("rb") as file:
@@ -77,9 +80,10 @@ class Table:
         with suppress(AttributeError, OSError):  # far-flung reads are faster in large pages, where there are any
             data.madvise(mmap.MADV_HUGEPAGE)
         size = self.fields.itemsize
-        if len(data) <= size or data[size:] != self._seal(memoryview(data)[:size]):
+        if len(data) <= size or not (just_saved or data[size:] == self._seal(memoryview(data)[:size])):
             data.close()  # Windows cannot replace a mapped file
             return None
+        _mapped.add(data)
         return np.frombuffer(data, self.fields, 1)[0]
 
     def _seal(self, body: memoryview) -> bytes:
@@ -90,18 +94,21 @@ class Table:
         with progress(f"Building the {self.name} table, once") as report, _only_builder(self.path):
             if (record := self.read()) is not None:  # another process built it while this one waited
                 return record
+            if sys.platform != "win32":
+                for data in list(_mapped):  # memory peaks in a build, so other tables give up their pages until needed
+                    data.madvise(mmap.MADV_DONTNEED)
             check_memory(self.fields.itemsize + self._scratch)
             try:
                 body = np.zeros(self.fields.itemsize, np.uint8)
                 self._fill(body.view(self.fields)[0], report)
             except MemoryError:
                 raise DeviceError("Memory ran out while building the tables. Close other programs.") from None
-            self._save(body.data)
+            saved = self._save(body.data)
         body.flags.writeable = False
-        record = self.read()
+        record = self.read(saved)  # checking it now would hold the table in memory twice
         return body.view(self.fields)[0] if record is None else record
 
-    def _save(self, body: memoryview) -> None:
+    def _save(self, body: memoryview) -> bool:
         try:
             for draft in self.path.parent.glob(f".{self.path.name}.*.tmp"):  # left by a killed process
                 draft.unlink()
@@ -114,6 +121,8 @@ class Table:
                 "Set CUBEBOT_CACHE to a folder that you can write to.",
                 file=sys.stderr,
             )
+            return False
+        return True
 
 
 def is_whole(path: Path) -> bool:

@@ -7,7 +7,7 @@ the six directions, the cheap stretch of phase 2 may lie anywhere in the answer.
 import numpy as np
 
 from ..coordinates import U_EDGES, corners_of, quad_of
-from ..distances import phase1_distance, phase1_node, phase1_step
+from ..distances import nibble, phase1_index, phase1_node, phase1_step
 from ..facets import SLOTS
 from ..kernels import Array, inline, kernel
 from ..store import Record, layout
@@ -90,7 +90,7 @@ def _expand(c: Record, guide: Record, search: Record, s: Record, stack: Array, b
                         s.child_names[children] = 64 * at + letter + more + 1
                         children += 1
     for child in range(children):
-        s.child_levels[child] = phase1_distance(guide, s.child_cubes[child])
+        s.child_levels[child] = _level(guide, s.child_cubes[child])
     for child in range(children):
         node, own = batch[s.child_names[child] >> 6], s.child_names[child] & 63
         if node.spent + guide.price[tariff, node.state, own] + _NEED[s.child_levels[child]] <= search.limit:
@@ -103,6 +103,12 @@ def _expand(c: Record, guide: Record, search: Record, s: Record, stack: Array, b
             new.u_quad = turned(guide, c.quad_move, node.u_quad, letter)
             new.d_quad = turned(guide, c.quad_move, node.d_quad, letter)
             new.cube = cube | _ARRIVED * (cube >> 6 == 0 and node.cube >> 6 & 0xFFFFFFF != 0)
+
+
+@inline
+def _level(guide: Record, cube: int) -> int:
+    """As `phase1_distance`, which numba warns about when it is given a second kind of record."""
+    return nibble(guide.distance, phase1_index(cube))
 
 
 @inline
@@ -144,7 +150,7 @@ def _expand_pre_move(c: Record, guide: Record, search: Record, s: Record, stack:
         _put_in_front(guide.letter_facets[guide.inverse[letter]], slots, s.slots[1])
         root.spent, root.cube = node.spent + price, phase1_node(c, s.slots[1])
         search.work += 1
-        if root.spent + _NEED[phase1_distance(guide, root.cube)] <= search.limit:
+        if root.spent + _NEED[_level(guide, root.cube)] <= search.limit:
             begin(root, search.direction)
             root.path[node.length] = letter
             root.length = root.pre_length = node.length + (letter != 0)

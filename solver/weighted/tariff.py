@@ -76,9 +76,9 @@ def _hops(machine: Machine, any_way: bool) -> _Hops:
     poses, held = np.divmod(np.arange(len(nodes)), ways)
     images = poses * ways + renamed[:, held]
     seen = letter_conjugates()[machine.ways]
-    prices = np.array(
-        [*(upright[pose][seen[way]][:, images[way]] for pose, way in zip(poses, held, strict=True)), opening]
-    )
+    prices = np.repeat(opening[None], len(nodes) + 1, axis=0)
+    for node, (pose, way) in enumerate(zip(poses, held, strict=True)):
+        prices[node] = upright[pose][seen[way]][:, images[way]]
 
     # Look four letters ahead. Nodes that have no handicap against each other are twins, and one stands for all.
     allowed = opening.min(axis=1) < NEVER
