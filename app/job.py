@@ -68,6 +68,7 @@ class Job:
         self.camera, self.palette = camera, palette
         self.bench = true_rig(port, self.profile)
         self.outcome = Outcome()
+        self.target: State | None = None  # of a watched run, which has no journal while it is looking
         self._robot: Robot | None = None
         self._stopped = False
 
@@ -102,7 +103,7 @@ class Job:
         """Finish the run that broke off: from `state` if the cube was scanned again, or else as seen or picked."""
         self._stopped = False
         if self.camera and not state and not unfinished(journal_path(self.port)):
-            return self.scan_and_run(time=time)  # it broke off while it was looking
+            return self.scan_and_run(self.target, time)  # it broke off while it was looking
         broken = broken_run(self.port)
         scheme_then = Scheme(tuple(broken.notes.get("scheme", STANDARD_SCHEME.colours)))
         if self.camera and not state:
@@ -160,6 +161,7 @@ class Job:
     ) -> Outcome:
         from ..calibration.sight import Sight
 
+        self.target = target
         with self._connected() as robot, camera.opened(robot, scheme) as grab:
             sight = Sight(robot, grab, camera.stickers(robot), scheme, self.palette)
             if robot.bench:

@@ -10,6 +10,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from ..cube import Scheme, State
 from ..robot import Plan, RobotFault
+from ..robot.journal import journal_path, unfinished
 from ..support import CubebotError, DeviceError, PersonNeeded
 from .job import MAX_RETRIES, Job, Outcome
 from .loading import show_loading
@@ -44,8 +45,8 @@ class JobView:
                     "or was loaded another way up, or a turn slipped. Scan it again."
                 )
         except CubebotError as error:
-            if isinstance(error, RobotFault) and error.begun:
-                error.args = (f"{error} To finish, run: {_resumption(job)}",)
+            if isinstance(error, RobotFault) and error.begun and (command := _resumption(job)):
+                error.args = (f"{error} To finish, run: {command}",)
             if self._json:
                 print_json(outcome_fields(job.outcome) | {"error": str(error)})
             raise
@@ -105,6 +106,7 @@ class JobView:
 
     def pick_cube(self, report: str, candidates: Sequence[State], scheme: Scheme) -> State:
         tell(f"{report} Take the cube out, and turn any crooked layer square.")
+        tell("If servos still grip it, hold it and switch their supply off for a moment.", "dim")
         again = "Scan it instead: cubebot run --resume 0 (a camera's number, photos, or --state STATE)."
         if len(candidates) == 1 and self._yes:
             return candidates[0]
@@ -122,10 +124,15 @@ class JobView:
             raise PersonNeeded("The cube was not turned. Run this again when the rig is ready.")
 
 
-def _resumption(job: Job) -> str:
-    """A fault while the rig was showing the cube to its camera leaves no journal to name the rig."""
+def _resumption(job: Job) -> str | None:
+    """A fault while the rig was showing the cube to its camera leaves no journal to name the rig and the target."""
     command = f"cubebot run --resume --port {job.port.partition('?')[0]}"
-    return f"{command} --rig {job.rig}{' --camera sim' * bool(job.bench)}" if job.camera else command
+    if unfinished(journal_path(job.port)):
+        return command
+    if not job.camera:
+        return None
+    target = f" --target {job.target}" if job.target and not job.target.is_solved else ""
+    return f"{command} --rig {job.rig}{' --camera sim' * bool(job.bench)}{target}"
 
 
 def outcome_fields(outcome: Outcome) -> dict[str, object]:

@@ -45,13 +45,12 @@ def run(
 
     if state is not None and (sources or corrections or report or record):
         raise InputError("--state takes the place of a scan. Give it without a source, --set, --report or --record.")
-    if resume:
+    if resume and (broken := unfinished(journal_path(port))):
         if target is not None:
             raise InputError("--resume goes on to the first run's target. Leave out --target.")
-        if broken := unfinished(journal_path(port)):
-            if getattr(context.get_parameter_source("rig"), "name", "") == "DEFAULT":
-                rig = str(broken.notes.get("rig", broken.rig))
-            camera = camera or broken.notes.get("camera")
+        if getattr(context.get_parameter_source("rig"), "name", "") == "DEFAULT":
+            rig = str(broken.notes.get("rig", broken.rig))
+        camera = camera or broken.notes.get("camera")
     eye, palette = None if port == "none" else rig_camera(rig, port, camera), None
     if resume and not eye:
         broken_run(port)
@@ -66,6 +65,7 @@ def run(
         cube, scheme = read_cube(state, order), read_scheme(state, order)
         scheme = scheme or (palette.scheme if palette and not resume else None)
     elif resume and not sources:
+        job.target = None if target is None else read_target(target, 3, order)
         view.report(job, lambda: job.resume(time=time))
         return
     elif eye and not sources:

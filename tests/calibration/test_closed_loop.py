@@ -164,10 +164,11 @@ def test_resume_looks_instead_of_asking(cubebot, benches):
 
 
 def test_a_fault_while_scanning_can_be_resumed_as_it_says(cubebot):
-    broken = run(cubebot, "flipper", "reset=2")
+    broken = run(cubebot, "flipper", "reset=2", "--target", ONE_TURN)
     command = broken.err.rpartition("cubebot ")[2].split()
-    assert (broken.code, command[-2:]) == (4, ["--camera", "sim"])
-    assert cubebot(*command, "--port", f"sim://?state={NEAR}", "--json").json["solved"] is True
+    assert (broken.code, command[-4:-2]) == (4, ["--camera", "sim"])
+    resumed = cubebot(*command, "--port", f"sim://?state={NEAR}", "--json").json
+    assert (resumed["solved"], resumed["final_state"]) == (True, str(ONE_TURN))
 
 
 @pytest.mark.parametrize(
