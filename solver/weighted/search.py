@@ -22,6 +22,7 @@ from .tariff import FORBIDDEN, NAT
 _SLICE = 2_000  # nodes between two looks at the clock
 _FIRST_LIMIT = 16 * NAT
 _GROWTH = 6  # of the work from one round to the next
+_POOR, _PATIENCE = 64 * NAT, 10  # any cube can do better than this price, so it earns up to so many times the work
 _OVERDRAFT = 4 * NAT  # past the best price, a limit lets in nothing better
 
 
@@ -38,7 +39,7 @@ class Search:
 
         Prices are rounded, so between two that are close, the machine itself may find the other cheaper.
         """
-        began = perf_counter()
+        began, most_work = perf_counter(), _PATIENCE * work
         search, scratch = blank(SEARCH), blank(SCRATCH)
         stack, pre_stack, end_stack = (np.zeros(nodes * MAX_LETTERS * LETTERS, NODE) for nodes in (BATCH, 1, 1))
         undone = facets_of(State.solved().apply(moves).pieces)
@@ -46,7 +47,10 @@ class Search:
         search["best"] = self._price(moves)
 
         def work_left() -> float:
+            nonlocal work
             done, spent = int(search["work"]), perf_counter() - began
+            if work <= done < most_work and search["best"] > _POOR:
+                work = 1.5 * done
             return min(work - done, (done + 1) * (seconds / (spent + 1e-9) - 1))
 
         limit, last = _FIRST_LIMIT, False
