@@ -14,7 +14,7 @@ from .quality import Quality
 
 _GLANCE_SECONDS = 0.055  # frames that come sooner tell the same story, and are not examined
 _STEADY_SECONDS = 0.19
-_SPOILT_SECONDS = 0.7  # under glare: time for the user to tilt the cube, and for the glare to move
+_SPOILT_SECONDS = 0.39  # under glare: time for the glare to move
 _AGAIN_SECONDS = 1.0  # a face that stays is read again, as a finger may have moved
 _LAPSE_SECONDS = 0.15  # a face may be lost for this long within one hold
 _UNSEEN_SECONDS = 2.5  # longer than it takes to turn the cube over
