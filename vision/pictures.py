@@ -64,7 +64,7 @@ def _enable_heic(name: str) -> None:
         from pillow_heif import register_heif_opener
     except ImportError:
         raise InputError(
-            f'{name} is a HEIC photo. Install the extra for it (pip install "cubebot[heic]"), or save it as JPEG.'
+            f"{name} is a HEIC photo. Install cubebot's heic extra (pip install pillow-heif), or save it as JPEG."
         ) from None
     register_heif_opener()
 

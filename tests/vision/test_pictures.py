@@ -73,7 +73,7 @@ def test_heic_loads_or_names_the_extra(tmp_path, flag, monkeypatch):
     pillow_heif.from_pillow(flag).save(tmp_path / "IMG_1.HEIC")
     assert is_flag(load_image(tmp_path / "IMG_1.HEIC"))
     monkeypatch.setitem(sys.modules, "pillow_heif", None)
-    with pytest.raises(InputError, match=r"IMG_1.HEIC.*cubebot\[heic\]"):
+    with pytest.raises(InputError, match=r"IMG_1.HEIC.*heic extra"):
         load_image(tmp_path / "IMG_1.HEIC")
 
 

@@ -154,7 +154,8 @@ def _why_closed(number: int) -> str:
 def open_device(source: str) -> Device:
     """Call this on the main thread: only there can macOS ask for permission to use a camera."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # our message says it better
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # pyright: ignore[reportAttributeAccessIssue]
+    logging: Any = getattr(cv2.utils, "logging", cv2)  # older OpenCV has it at the top
+    logging.setLogLevel(0)
     if source == "picamera":
         return _PiCamera()
     if camera := _CAMERA.fullmatch(source):
