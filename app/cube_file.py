@@ -45,7 +45,8 @@ def answer_file(path: str, answer: Answer, *, order: str = FACES, size: int = 3,
                 raise InputError(f"The line is longer than the limit of {MAX_LINE:,} characters. Give one cube a line.")
             return {"line": number, **answer(read_cube(text, order, size), cancelled)}
         except InputError as error:
-            return {"line": number, "error": str(error)}
+            is_title = number == 1 and isinstance(error, IllegalCube) and error.cause == "length"
+            return {"line": number, "error": str(error) + " If this line is a title, start it with #." * is_title}
 
     def show(result: Mapping[str, object]) -> None:
         nonlocal done, bad
