@@ -16,6 +16,7 @@ from ..cube import FACES
 from ..cube.geometry import FACE_WORDS, SIZES
 from ..support import InputError
 from .finder import find_face
+from .finder.search import find_expected_face
 from .judging.verdict import Scan, verdict
 from .palette import Palette
 from .pictures import MAX_PICTURES, image_paths, load_image
@@ -90,7 +91,7 @@ def read_pictures(
         source = file or f"picture {number}"
         if not face or face.size != size:
             # The other pictures have told the size and where the cube tends to be, which helps with a hard one.
-            face = next(filter(None, (find_face(image, size, near=other) for other in good[:5])), None)
+            face = find_expected_face(image, size, good[:5]) if len(good) < 6 else find_face(image, size)
         if face:
             readings.append(read_face(image, face, name, source))
         else:

@@ -1,6 +1,6 @@
 """From guesses to the one face in the picture."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from .patches import find_patches
 from .pyramid import Pyramid, shift, zoom
 from .verdict import Verdict, judge, likely_windows
 
-_HOPELESS, _LIKELY, _CERTAIN = -5, 2, 5  # log odds
+_HOPELESS, _EXPECTED, _LIKELY, _CERTAIN = -5, -2, 2, 5  # log odds
 _PASSES = (  # pyramid level, contrasts that bound a patch in per cent, lattices to try
     (1, (3, 7, 16, 38), 4),  # nearly every face, from a stickerless seam to a black body under glare
     (2, (5, 11, 25), 2),  # large faces that are blurred or worn
@@ -25,12 +25,22 @@ def find_face(image: np.ndarray, size: int | None = None, *, near: Face | None =
 
     With `size`, only a face of that size is sought. `near` is where to look first, such as the last frame's face.
     """
+    return _find(image, size, near, least_odds=0)
+
+
+def find_expected_face(image: np.ndarray, size: int, near: Sequence[Face]) -> Face | None:
+    """A face that is known to be there, which therefore needs less proof. `near` are those of the other pictures."""
+    faces = (_find(image, size, other, least_odds=_EXPECTED) for other in near)
+    return max(filter(None, faces), key=lambda face: face.score, default=None)
+
+
+def _find(image: np.ndarray, size: int | None, near: Face | None, least_odds: float) -> Face | None:
     shape = getattr(image, "shape", ())
     if len(shape) != 3 or shape[2] != 3 or 0 in shape or image.dtype != np.uint8:
         raise InputError("A picture must be a height x width x 3 array of uint8, in BGR order, as load_image gives.")
     pyramid = Pyramid(image)
     best = _search(pyramid, size, near)
-    if best is None or best.odds < 0:
+    if best is None or best.odds < least_odds:
         return None
     corners = project(pyramid.to_picture @ best.lattice, UNIT_SQUARE * best.size - 0.5)
     return Face(best.size, _top_left_first(corners), float(1 / (1 + np.exp(-best.odds))))
@@ -42,7 +52,7 @@ def _search(pyramid: Pyramid, size: int | None, near: Face | None) -> Verdict | 
     for guesses in _rounds(pyramid, near):
         for guess in guesses:
             for verdict in _examine(pyramid, guess, size):
-                if verdict.odds > _CERTAIN:
+                if verdict.odds > _CERTAIN and not verdict.plain:  # tiles must not hide a cube beside them
                     return verdict
                 if best is None or verdict.face > best.face:
                     best = verdict

@@ -21,6 +21,7 @@ class Verdict:
     size: int
     face: float  # log odds that this is the whole face of a cube
     aligned: float  # and that none of its layers is half turned
+    plain: bool  # of one colour, as tiles are too
 
     @property
     def odds(self) -> float:
@@ -71,7 +72,7 @@ def judge(around: Cells) -> Verdict:
         - 5 * one_colour * _ring(outside * matching).sum() / size  # which have more of their own colour around them
         - 7 * max(0, 0.8 - short / long)  # of two faces in view, the one turned to the camera
     )
-    return Verdict(face.lattice, size, float(odds), _aligned(around) if size <= 3 else np.inf)
+    return Verdict(face.lattice, size, float(odds), _aligned(around) if size <= 3 else np.inf, one_colour > 0.5)
 
 
 def _ring(cells: np.ndarray) -> np.ndarray:

@@ -111,7 +111,7 @@ class Fit(NamedTuple):
     mean: np.ndarray
     covariance: np.ndarray
     weights: np.ndarray  # the precision with which each sticker pulled on the fit
-    values: np.ndarray  # the sample that it pulled towards
+    samples: np.ndarray  # which of its samples it pulled towards
     plain: np.ndarray  # the chance that this sample is the sticker, free of glare
 
     @property
@@ -135,7 +135,7 @@ class Appearance:
                 self.chances[index * each + place] = 0
                 self.ruled_out[index * each + place] = _RULED_OUT * (np.array(COLOURS) != colour)
         self.stray = _stray_density(self.values)
-        self.start = self.values[:, 0], self.chances[:, 0]
+        self.start = np.zeros(len(self.values), int), self.chances[:, 0]
         self.trust, self.hue_order = self.chances.sum(1), _hue_order()
 
         # The unknowns are 18 for the shades and, for each picture, three gains and the haze.
@@ -153,12 +153,12 @@ class Appearance:
 
     def hide(self, stickers: np.ndarray) -> None:
         self.chances[stickers] = self.trust[stickers] = 0
-        self.start = self.values[:, 0], self.chances[:, 0]
+        self.start = np.zeros(len(self.values), int), self.chances[:, 0]
 
     def settle(self, labels: np.ndarray) -> Fit:
         """Fit one naming fully. Later fits start from what it has found out about glare, and so need few rounds."""
         fit = self.fit(labels[None], 7)
-        self.start = fit.values[0], np.maximum(fit.plain[0], 0.02 * self.trust)
+        self.start = fit.samples[0], np.maximum(fit.plain[0], 0.02 * self.trust)
         return fit
 
     def _set_light(self, exposure: float, warmth: float, tint: float) -> None:
@@ -210,8 +210,11 @@ class Appearance:
         noise = self._noise_of(labels)[np.arange(len(labels))[:, None], labels]
         rows = design.reshape(len(labels), -1, design.shape[-1])
         stickers = np.arange(labels.shape[1])
-        values, plain = (each[None] for each in self.start)
-        weights = np.linalg.inv(noise) * plain[..., None, None]
+        sample, plain = (each[None] for each in self.start)
+        values = self.values[stickers, sample]
+        # Clipped channels start as unknown. Taken at their word, they would hold the shades down for many rounds.
+        unknown = _UNKNOWN * self.clipped[stickers, sample][..., None] * np.eye(3)
+        weights = np.linalg.inv(noise + unknown) * plain[..., None, None]
         while True:
             weights = weights * self.counts[:, None, None]
             pulls = (weights @ design).reshape(rows.shape).swapaxes(1, 2)
@@ -239,7 +242,7 @@ class Appearance:
         cost = 0.5 * (unusual + np.linalg.slogdet(precision)[1] + self.prior_volume)
         cost += self.ruled_out[stickers, labels].sum(1) - evidence @ self.picture_counts
         cost += np.logaddexp(0, mean[:, :18] @ self.hue_order.T / -0.025).clip(max=_OUT_OF_ORDER).sum(1)
-        return Fit(labels, cost, mean, np.linalg.inv(precision), weights, values, plain)
+        return Fit(labels, cost, mean, np.linalg.inv(precision), weights, sample, plain)
 
     def sticker_costs(self, fit: Fit) -> np.ndarray:
         """Costs [naming, sticker, colour], each sticker judged by a fit to the others: none vouches for itself."""
@@ -250,7 +253,7 @@ class Appearance:
         expected = np.einsum("pcxd,kd->kpcx", self.design, fit.mean)[:, self.picture]
         own = namings, np.arange(len(self.picture)), fit.labels
         gain = with_own @ np.linalg.solve(np.eye(3) - fit.weights @ with_own[own], fit.weights)[:, :, None]
-        without = expected - (gain @ (fit.values - expected[own])[:, :, None, :, None])[..., 0]
+        without = expected - (gain @ (self.values[own[1], fit.samples] - expected[own])[:, :, None, :, None])[..., 0]
         doubt = np.einsum("kpcxcy->kpcxy", joint)[:, self.picture] + gain @ with_own.swapaxes(-1, -2)
         by_kind = self._by_kind(self._odds(without, without[:, :, :1], self._noise_of(fit.labels)[:, None] + doubt))
         logs = np.log(by_kind[own])
