@@ -36,7 +36,7 @@ def test_the_python_examples_run(name, tmp_path, monkeypatch):
 def test_the_commands_and_their_flags_exist(name):
     text = PAGES[name].read_text(encoding="utf-8")
     for line in re.findall(r"^(?:\$ |    )?cubebot ([a-z].*)", text, re.MULTILINE) + re.findall(
-        "`cubebot (.+?)`", text
+        "`cubebot ([a-z-].*?)`", text
     ):
         command, words = get_command(cli), shlex.split(line.removesuffix("\\"), comments=True)
         while words and hasattr(command, "commands") and not words[0].startswith("-"):
