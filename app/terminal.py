@@ -25,7 +25,8 @@ def show_net(colours: Sequence[str | None], doubtful: Collection[int] = ()) -> N
 
 def print_json(result: Mapping[str, object]) -> None:
     """One object on one line. States become strings."""
-    print(json.dumps(result, default=str), flush=True)
+    sys.stdout.write(json.dumps(result, default=str) + "\n")  # print would make two writes where stdout is unbuffered
+    sys.stdout.flush()
 
 
 def has_person() -> bool:

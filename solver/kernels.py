@@ -31,11 +31,16 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, *, nogil: bool = True) -> Function:
     """Compile on the first call from Python, or load what an earlier run compiled."""
-    dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher: Any = numba.njit(nogil=nogil, **_OPTIONS)(function)
     dispatcher._cache = _KernelCache(function)
     return dispatcher
+
+
+def brief_kernel(function: Function) -> Function:
+    """A kernel of microseconds keeps the GIL, as getting it back from another thread would take longer."""
+    return kernel(function, nogil=False)
 
 
 def inline(function: Function) -> Function:

@@ -5,7 +5,7 @@ import numpy as np
 from .coordinates import U_EDGES, quad_of
 from .distances import phase1_distance, phase1_node
 from .facets import FACETS, FIRST_EDGE, SLOTS, UPRIGHT
-from .kernels import Array, kernel
+from .kernels import Array, inline
 from .store import layout
 
 DIRECTIONS = 6  # 2 * axis, plus 1 for the inverse cube, whose answers are read backwards
@@ -27,7 +27,7 @@ PROBLEM = layout(
 )
 
 
-@kernel
+@inline
 def prepare(tables: Tables, problems: Array) -> None:
     """Fill in a problem from its pieces."""
     c, phase1, problem = tables[0][0], tables[1][0], problems[0]

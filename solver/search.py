@@ -15,7 +15,7 @@ from ..cube import MOVES, Moves, Pieces, State
 from ..support import InputError
 from .coordinates import COORDINATES
 from .distances import PHASE1, PHASE2
-from .kernels import is_compiled
+from .kernels import Array, brief_kernel, is_compiled
 from .optimal import PROVER, prove
 from .problem import LONGEST, PROBLEM, Tables, prepare
 from .shortcuts import SHORTCUTS
@@ -54,6 +54,17 @@ class Goal:
             raise InputError(f"There cannot be {self.threads} threads. Give from 1 to {MAX_THREADS}.")
 
 
+@brief_kernel
+def _begin(tables: Tables, problems: Array, provers: Array) -> bool:
+    """Fill in the problem, and tell whether a glance has settled if the cube is near."""
+    prepare(tables, problems)
+    return prove(tables, problems, provers, ALWAYS_SHORTEST, _SHORT_SLICE) < _SHORT_SLICE
+
+
+def _blank(record: np.dtype) -> Array:
+    return np.frombuffer(bytearray(record.itemsize), record)  # np.zeros would let go of the GIL
+
+
 @cache
 def ready_tables() -> Tables:
     """The tables, with the kernels compiled, so that no search has to count either."""
@@ -62,7 +73,7 @@ def ready_tables() -> Tables:
     problem["pieces"] = sum(State.solved().pieces, ())
     shown = nullcontext(lambda share: None) if is_compiled(improve) else progress("Compiling the search, once")
     with shown as report:
-        prepare(tables, problem)
+        _begin(tables, problem, np.zeros(1, PROVER))
         report(0.15)
         prove(tables, problem, np.zeros(1, PROVER), 0, 0)
         report(0.3)
@@ -82,17 +93,18 @@ class Search:
         self._enough = min(self._limit, GOOD_LENGTH) if self._is_quick else 0
         patience = PROMISE_SECONDS if self._is_quick and goal.max_length is not None else math.inf
         self._deadline = self._start + (patience if goal.time is None else goal.time)
-        self._problem = np.zeros(1, PROBLEM)
+        self._problem = _blank(PROBLEM)
         self._problem["pieces"] = np.frombuffer(bytes(sum(cube, ())), np.uint8)
-        prepare(self._tables, self._problem)
         self._length = self._problem["best"][0]
-        self._provers, self._searchers = [np.zeros(1, PROVER)], [np.zeros(1, SEARCHER)]
+        self._provers, self._searchers = [_blank(PROVER)], [_blank(SEARCHER)]
         self._work = 0
         self._over = False
 
     def run(self, report: Callable[[Solution], None] | None = None) -> None:
         """Search until the goal is met. `report` hears of each better answer and each higher bound."""
-        while prove(self._tables, self._problem, self._provers[0], ALWAYS_SHORTEST, _SLICE) >= _SLICE:
+        arguments = self._tables, self._problem, self._provers[0]
+        settled = _begin(*arguments)
+        while not settled and prove(*arguments, ALWAYS_SHORTEST, _SLICE) >= _SLICE:
             if self._cancelled():
                 return
         helpers: list[threading.Thread] = []
