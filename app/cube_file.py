@@ -1,26 +1,27 @@
 """A file of cubes, one a line, answered as a stream of JSON lines in the same order."""
 
+import json
 import re
 import sys
-import threading
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from queue import SimpleQueue
 from typing import TextIO
 
 from ..cube import FACES, IllegalCube, State
 from ..support import InputError, open_text
-from .terminal import messages, print_json, tell
+from .in_order import in_order
+from .terminal import messages, tell
 
 MAX_LINE = 10_000
 _MAX_SKIPPED = 10_000_000  # characters of one line, past which the file is taken for something else
-_READ_AHEAD = 1_000
 _NO_CUBE = re.compile(r"[\s\ufeff\"',;]*(#|//|$)")
 _MARKED_MOVE = re.compile(r"(^|\s)[URFDLB][2'\u2019](\s|$)")
 
-# Takes a cube and a function that says whether to give up.
-Answer = Callable[[State, Callable[[], bool]], Mapping[str, object]]
+Line = tuple[int, str]  # its number and its text
+Result = Mapping[str, object]
+Answer = Callable[[State], Result]
+# Is shown the cubes that its answer will be asked for, and a function that says whether to give up.
+Answerer = Callable[[list[State], Callable[[], bool]], Answer]
 
 
 def read_cube(text: str, order: str = FACES, size: int = 3) -> State:
@@ -33,32 +34,35 @@ def read_cube(text: str, order: str = FACES, size: int = 3) -> State:
         raise
 
 
-def answer_file(path: str, answer: Answer, *, order: str = FACES, size: int = 3, threads: int = 1) -> int:
+def answer_file(
+    path: str, answerer: Answerer, *, order: str = FACES, size: int = 3, threads: int = 1, batch: int = 1
+) -> int:
     """Print each cube's answer, or its line's `error`. Returns the number of bad lines."""
     State.parse("".join(face * 9 for face in FACES), order)  # a bad order is no fault of each line
     done = bad = 0
 
-    def work(line: tuple[int, str], cancelled: Callable[[], bool]) -> Mapping[str, object]:
-        number, text = line
-        try:
-            if len(text) > MAX_LINE:
-                raise InputError(f"The line is longer than the limit of {MAX_LINE:,} characters. Give one cube a line.")
-            return {"line": number, **answer(read_cube(text, order, size), cancelled)}
-        except InputError as error:
-            is_title = number == 1 and isinstance(error, IllegalCube) and error.cause == "length"
-            return {"line": number, "error": str(error) + " If this line is a title, start it with #." * is_title}
+    def work(lines: list[Line], cancelled: Callable[[], bool]) -> Iterator[Result]:
+        cubes = [_read_line(line, order, size) for line in lines]
+        answer = answerer([cube for cube in cubes if isinstance(cube, State)], cancelled)
+        for (number, _), cube in zip(lines, cubes, strict=True):
+            try:
+                fields = answer(cube) if isinstance(cube, State) else {"error": cube}
+            except InputError as error:
+                fields = {"error": str(error)}
+            yield {"line": number, **fields}
 
-    def show(result: Mapping[str, object]) -> None:
+    def show(results: list[Result]) -> None:
         nonlocal done, bad
-        done, bad = done + 1, bad + ("error" in result)
-        print_json(result)
+        done, bad = done + len(results), bad + sum("error" in result for result in results)
+        sys.stdout.write("".join(json.dumps(result, default=str) + "\n" for result in results))
+        sys.stdout.flush()
 
     with open_text(path) as file, _counter(lambda: done):
         if threads == 1:
             for line in _lines(file):
-                show(work(line, lambda: False))
+                show([*work([line], lambda: False)])
         else:
-            _in_order(_lines(file), work, show, threads)
+            in_order(_lines(file), work, show, threads, batch)
     if not done:
         raise InputError(f"{'The input' if path == '-' else path} holds no cube. Give one state a line.")
     if bad:
@@ -66,7 +70,19 @@ def answer_file(path: str, answer: Answer, *, order: str = FACES, size: int = 3,
     return bad
 
 
-def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
+def _read_line(line: Line, order: str, size: int) -> State | str:
+    """The cube, or what is wrong with it."""
+    number, text = line
+    if len(text) > MAX_LINE:
+        return f"The line is longer than the limit of {MAX_LINE:,} characters. Give one cube a line."
+    try:
+        return read_cube(text, order, size)
+    except InputError as error:
+        is_title = number == 1 and isinstance(error, IllegalCube) and error.cause == "length"
+        return str(error) + " If this line is a title, start it with #." * is_title
+
+
+def _lines(file: TextIO) -> Iterator[Line]:
     for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 2), ""), 1):
         if not _NO_CUBE.match(line):
             yield number, line.rstrip("\n")
@@ -86,52 +102,3 @@ def _counter(count: Callable[[], int]) -> Iterator[None]:
             yield
     else:
         yield
-
-
-def _in_order(
-    lines: Iterator[tuple[int, str]],
-    work: Callable[[tuple[int, str], Callable[[], bool]], Mapping[str, object]],
-    show: Callable[[Mapping[str, object]], None],
-    threads: int,
-) -> None:
-    """The workers print, too: an executor would wake this thread for every cube, and all would queue for the GIL."""
-    todo: SimpleQueue[tuple[int, tuple[int, str]] | None] = SimpleQueue()
-    finished: dict[int, Mapping[str, object]] = {}
-    failures: list[BaseException] = []
-    printing, stop = threading.Lock(), threading.Event()
-    shown = 0
-
-    def worker() -> None:
-        nonlocal shown
-        try:
-            while (job := todo.get()) and not stop.is_set():
-                finished[job[0]] = work(job[1], stop.is_set)
-                with printing:
-                    while shown in finished:
-                        show(finished.pop(shown))
-                        shown += 1
-        except BaseException as failure:
-            failures.append(failure)
-            stop.set()
-
-    workers = [threading.Thread(target=worker, daemon=True) for _ in range(threads)]
-    for thread in workers:
-        thread.start()
-    try:
-        read = 0
-        for read, line in enumerate(lines, 1):
-            todo.put((read - 1, line))
-            while read - shown > _READ_AHEAD and not stop.is_set():
-                time.sleep(0.02)
-            if stop.is_set():
-                break
-        while shown < read and not stop.is_set():
-            time.sleep(0.002)
-        if failures:
-            raise failures[0]
-    finally:
-        stop.set()
-        for _ in workers:
-            todo.put(None)
-        for thread in workers:
-            thread.join()

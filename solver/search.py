@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
@@ -53,6 +53,11 @@ class Goal:
         if self.threads not in range(1, MAX_THREADS + 1):
             raise InputError(f"There cannot be {self.threads} threads. Give from 1 to {MAX_THREADS}.")
 
+    @property
+    def is_easy(self) -> bool:
+        """Whether nearly every cube meets it within the first slice of work."""
+        return self.time is None and not self.optimal and (self.max_length is None or self.max_length >= GOOD_LENGTH)
+
 
 @brief_kernel
 def _begin(tables: Tables, problems: Array, provers: Array) -> bool:
@@ -61,8 +66,8 @@ def _begin(tables: Tables, problems: Array, provers: Array) -> bool:
     return prove(tables, problems, provers, ALWAYS_SHORTEST, _SHORT_SLICE) < _SHORT_SLICE
 
 
-def _blank(record: np.dtype) -> Array:
-    return np.frombuffer(bytearray(record.itemsize), record)  # np.zeros would let go of the GIL
+def _blank(record: np.dtype, count: int = 1) -> Array:
+    return np.frombuffer(bytearray(count * record.itemsize), record)  # np.zeros would let go of the GIL
 
 
 @cache
@@ -92,25 +97,44 @@ class Search:
         self._is_quick = goal.time is None and not goal.optimal
         self._enough = min(self._limit, GOOD_LENGTH) if self._is_quick else 0
         patience = PROMISE_SECONDS if self._is_quick and goal.max_length is not None else math.inf
-        self._deadline = self._start + (patience if goal.time is None else goal.time)
+        self._seconds = patience if goal.time is None else goal.time
         self._problem = _blank(PROBLEM)
         self._problem["pieces"] = np.frombuffer(bytes(sum(cube, ())), np.uint8)
-        self._length = self._problem["best"][0]
         self._provers, self._searchers = [_blank(PROVER)], [_blank(SEARCHER)]
         self._work = 0
         self._over = False
+        self._settled = _begin(self._tables, self._problem, self._provers[0])
+        self._seconds_ahead = 0.0  # its share of a head start
+
+    @staticmethod
+    def head_start(searches: "Sequence[Search]") -> None:
+        """Do the first slice of several searches that share an easy goal.
+
+        It is one call, as threads that took a cube at a time would spend a sixth of their time passing the GIL about.
+        """
+        if not (searches := [search for search in searches if search._settled]):
+            return
+        first, began = searches[0], perf_counter()
+        problems = np.frombuffer(bytearray().join(search._problem.tobytes() for search in searches), PROBLEM)
+        searchers = _blank(SEARCHER, len(searches))
+        work = improve(first._tables, problems, searchers, first._enough, _SLICE)
+        pace = (perf_counter() - began) / max(work, 1)
+        for at, (search, work) in enumerate(zip(searches, searchers["work"].tolist(), strict=True)):
+            search._problem, search._searchers[0] = problems[at : at + 1], searchers[at : at + 1]
+            search._work, search._seconds_ahead = work, work * pace
 
     def run(self, report: Callable[[Solution], None] | None = None) -> None:
         """Search until the goal is met. `report` hears of each better answer and each higher bound."""
+        if self._seconds_ahead:
+            self._start = perf_counter() - self._seconds_ahead
         arguments = self._tables, self._problem, self._provers[0]
-        settled = _begin(*arguments)
-        while not settled and prove(*arguments, ALWAYS_SHORTEST, _SLICE) >= _SLICE:
+        while not self._settled and prove(*arguments, ALWAYS_SHORTEST, _SLICE) >= _SLICE:
             if self._cancelled():
                 return
         helpers: list[threading.Thread] = []
         told = None
         try:
-            for turn in count():
+            for turn in count(1 if self._work else 0):
                 if not self._advance(0, turn):
                     break
                 while len(helpers) < self._goal.threads - 1:  # most cubes are done before a thread could start
@@ -145,12 +169,12 @@ class Search:
 
     def _advance(self, thread: int, turn: int) -> bool:
         """Do one slice of work, unless the search is over."""
-        length, now = int(self._length[0]), perf_counter()
-        if self._over or self._cancelled() or (length < LONGEST and self._is_done(length, now)):
+        length, spent = self._problem["best"].item(), perf_counter() - self._start
+        if self._over or self._cancelled() or (length < LONGEST and self._is_done(length, spent)):
             return False
         budget = _SLICE
         if not self._is_quick:  # a quarter of the time left, at the pace so far
-            affordable = self._work / self._goal.threads * (self._deadline - now) / (4 * (now - self._start) + 1e-9)
+            affordable = self._work / self._goal.threads * (self._seconds - spent) / (4 * spent + 1e-9)
             budget = int(min(affordable, _SLICE)) if affordable > _SHORT_SLICE else _SHORT_SLICE
         # A proof can end the search early. Two phases keep a share, as they often find what the proof would.
         wanted = min(length - 1, self._limit)
@@ -162,10 +186,10 @@ class Search:
         self._work += work
         return True
 
-    def _is_done(self, length: int, now: float) -> bool:
+    def _is_done(self, length: int, spent: float) -> bool:
         return (
             length <= self._enough
-            or now >= self._deadline
+            or spent >= self._seconds
             or (self._is_quick and length <= self._limit and self._work >= _DEFAULT_WORK)
             or self._lower_bound() >= min(length, self._limit + 1)
         )

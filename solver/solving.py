@@ -1,6 +1,6 @@
 """From a state and a target to a checked answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from ..cube import Moves, State
 from ..support import CubebotError
@@ -56,6 +56,7 @@ def find(
     goal: Goal,
     progress: Callable[[Solution], None] | None = None,
     cancelled: Callable[[], bool] = lambda: False,
+    begun: Search | None = None,
 ) -> Solution:
     """The one way to an answer. Another thread stops it as Ctrl-C would, by making `cancelled` true."""
     start = state if isinstance(state, State) else State.parse(state)
@@ -65,7 +66,7 @@ def find(
     elif start.is_solved if end is None else start == end:
         best = Solution(Moves(), 0, 0.0)
     else:
-        search = Search(start.pieces if end is None else end.pieces.inverse() * start.pieces, goal, cancelled)
+        search = begun or _search(start, end, goal, cancelled)
         try:
             search.run(progress)
             best = search.best()
@@ -79,6 +80,19 @@ def find(
     if goal.max_length is not None and len(best) > goal.max_length:
         raise LengthNotMet(best, goal.max_length)
     return best
+
+
+def begin_all(
+    cubes: Iterable[State], end: State | None, goal: Goal, cancelled: Callable[[], bool]
+) -> dict[State, Search]:
+    """Searches with a head start, for `find` to go on with. Its answers are the same without."""
+    searches = {cube: _search(cube, end, goal, cancelled) for cube in cubes if cube.size == 3}
+    Search.head_start([*searches.values()])
+    return searches
+
+
+def _search(start: State, end: State | None, goal: Goal, cancelled: Callable[[], bool]) -> Search:
+    return Search(start.pieces if end is None else end.pieces.inverse() * start.pieces, goal, cancelled)
 
 
 def _replayed(solution: Solution, start: State, end: State | None) -> Solution:

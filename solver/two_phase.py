@@ -127,9 +127,16 @@ def _fetch_children(c: Record, phase1: Record, node: int) -> None:
 
 @kernel
 def improve(tables: Tables, problems: Array, searchers: Array, enough: int, budget: int) -> int:
-    """Search for about `budget` nodes, or until an answer is as short as `enough`. Returns the nodes visited."""
+    """Search each cube for about `budget` nodes, or until an answer is as short as `enough`. Returns all the nodes."""
+    work = 0
+    for at in range(len(problems)):
+        work += _improve(tables, problems[at], searchers[at], enough, budget)
+    return work
+
+
+@inline
+def _improve(tables: Tables, problem: Record, s: Record, enough: int, budget: int) -> int:
     c, phase1, phase2, shortcuts = tables[0][0], tables[1][0], tables[2][0], tables[3][0]
-    problem, s = problems[0], searchers[0]
     s.work, height, taken, queued = 0, s.height, s.taken, s.queued
     while s.work < budget and problem.best[0] > enough:
         last = s.queue[queued & _QUEUE - 1]

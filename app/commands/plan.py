@@ -48,7 +48,7 @@ def plan(
         return planner.plan(cube, profile, target=end, time=time)
 
     if file is not None:
-        raise typer.Exit(2 if answer_file(file, lambda cube, _: _fields(search(cube)), order=order) else 0)
+        raise typer.Exit(2 if answer_file(file, lambda *_: lambda cube: _fields(search(cube)), order=order) else 0)
     planned = search(cube) if cube and moves is None else planner.translate(moves or "", profile, cube)
     if json:
         print_json(_fields(planned))

@@ -8,12 +8,15 @@ import typer
 
 from ...cube import FACES, STANDARD_SCHEME, State
 from ...support import InputError
-from ..cube_file import answer_file, read_cube
+from ..cube_file import Answer, answer_file, read_cube
 from ..options import Json, Order, Target
 from ..terminal import messages, print_json, show_net, tell
 
 if TYPE_CHECKING:
     from ...solver import Solution
+    from ...solver.search import Goal
+
+_BATCH = 32  # cubes that a thread takes at once
 
 
 def solve(
@@ -42,31 +45,40 @@ def solve(
 
     goal = Goal(max_length, time, optimal, threads)
 
-    def end(cube: State) -> State | None:
-        return None if target is None else read_target(target, cube.size, order)
-
     if file is not None:
-        alone = replace(goal, threads=1)
-        if target is not None:  # a fault in it is no fault of each line
-            try:
-                read_target(target, 3, order)
-            except InputError as fault:
-                try:
-                    read_target(target, 2, order)
-                except InputError:
-                    raise fault from None
-
-        def answer(cube: State, cancelled: Callable[[], bool]) -> dict[str, object]:
-            return _fields(cube, find(cube, end(cube), alone, cancelled=cancelled))
-
-        raise typer.Exit(2 if answer_file(file, answer, order=order, size=size, threads=threads) else 0)
+        raise typer.Exit(2 if _solve_file(file, target, goal, order, size) else 0)
+    end = None if target is None else read_target(target, cube.size, order)
     try:
-        solution = find(cube, end(cube), goal, (lambda best: tell(_standing(best))) if optimal else None)
+        solution = find(cube, end, goal, (lambda best: tell(_standing(best))) if optimal else None)
     except Interrupted as stop:
         tell("Stopped.", "yellow")
         _show(cube, stop.best, json, with_bound=True)
         raise
     _show(cube, solution, json, with_bound=optimal)
+
+
+def _solve_file(path: str, target: str | None, goal: "Goal", order: str, size: int) -> int:
+    from ...solver import read_target
+    from ...solver.solving import begin_all, find
+
+    def end(size: int) -> State | None:
+        return None if target is None else read_target(target, size, order)
+
+    alone, is_batched = replace(goal, threads=1), goal.is_easy and goal.threads > 1
+    try:
+        end(3)
+    except InputError as fault:  # unless it is a 2x2's target, this is no fault of each line
+        is_batched = False
+        try:
+            end(2)
+        except InputError:
+            raise fault from None
+
+    def answerer(cubes: list[State], cancelled: Callable[[], bool]) -> Answer:
+        begun = begin_all(cubes, end(3), alone, cancelled) if is_batched else {}
+        return lambda cube: _fields(cube, find(cube, end(cube.size), alone, None, cancelled, begun.pop(cube, None)))
+
+    return answer_file(path, answerer, order=order, size=size, threads=goal.threads, batch=_BATCH if is_batched else 1)
 
 
 def _fields(cube: State, solution: "Solution") -> dict[str, object]:

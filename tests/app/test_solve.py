@@ -95,6 +95,15 @@ def test_a_file_keeps_its_order_and_goes_on_after_a_bad_line(cubebot, threads):
     assert scramble["moves"] == "U2 R'"
 
 
+@pytest.mark.parametrize("options", [[], ["--target", "tetris"], ["--max-length", "22"]])
+def test_threads_give_a_file_the_same_answers_as_one(cubebot, options):
+    odd = [State.solved(), NEAR, State.random(Random(1), 2), "R U2 L2 D2 F2 B2 R2 U2 L2"]
+    text = "\n".join(map(str, [*CUBES, *odd, CUBES[0], CUBES[0], "junk", *CUBES]))
+    alone, shared = (lines(cubebot("solve", "--file", "-", "--threads", n, *options, input=text)) for n in (1, 2))
+    assert len(alone) == text.count("\n") + 1
+    assert [line | {"seconds": 0} for line in shared] == [line | {"seconds": 0} for line in alone]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_on_windows(cubebot, tmp_path, encoding):
     path = tmp_path / "cubes.txt"
