@@ -1,5 +1,7 @@
 """The `cubebot` command: its subcommands, and how each failure ends."""
 
+import io
+import sys
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -9,7 +11,12 @@ from ..support import CubebotError
 from .commands import calibrate, demo, doctor, flash, plan, puzzle, run, scan, scramble, simulate, solve, tables, ui
 from .terminal import tell
 
-cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+cli = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"token_normalize_func": str.lower},  # commands, flags and choices in either case
+)
 cli.command()(demo.demo)
 cli.command()(run.run)
 cli.command()(scan.scan)
@@ -44,6 +51,8 @@ def _cubebot(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows cannot carry every letter of a path
     try:
         cli(arguments, prog_name="cubebot")
     except SystemExit as end:

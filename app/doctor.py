@@ -6,7 +6,6 @@ Each check imports what it needs, because the import may be just what is broken.
 import platform
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from functools import partial
 from importlib import import_module, metadata
 from itertools import islice
@@ -116,7 +115,7 @@ def _tables() -> Iterator[Finding]:
 
 
 def _window() -> Iterator[Finding]:
-    from .window import why_no_window
+    from .window.pane import why_no_window
 
     if reason := why_no_window():
         yield Finding("window", "note", f"{reason}. Scans show in the terminal; for a picture, run `cubebot ui`.")
@@ -152,9 +151,8 @@ def _cameras(source: str | None) -> Iterator[Finding]:
 def _ports(port: str, rig: str | None) -> Iterator[Finding]:
     from ..calibration import load_profile
     from ..robot import CannotConnect, preset
-    from ..robot.link import Link, check_version
-    from ..robot.ports import candidates, connect, open_port
-    from .true_rig import true_rig
+    from ..robot.ports import candidates, connect
+    from .job.true_rig import true_rig
 
     try:
         profile = load_profile(rig) if rig else None
@@ -162,18 +160,9 @@ def _ports(port: str, rig: str | None) -> Iterator[Finding]:
         profile = None  # the check of the profiles reports it
 
     def greet(device: str) -> str:
-        if port == "auto":  # only listen: to another device, any byte could be an order to move
-            with closing(open_port(device)) as opened:
-                greeting = Link(opened).listen()
-            if not greeting:
-                raise CannotConnect(
-                    f"No cubebot firmware greets on {device}. If that is the robot, run: cubebot flash --port {device}"
-                )
-            check_version(greeting, device)
-        else:
-            believed = profile or preset("six-motor")
-            link, greeting = connect(device, believed, true_rig(device, believed))
-            link.port.close()
+        believed = profile or preset("six-motor")
+        link, greeting = connect(device, believed, true_rig(device, believed), ask=port != "auto")
+        link.port.close()
         if profile and profile.wiring.board != greeting.board:
             raise CannotConnect(
                 f"{device} has the board {greeting.board}, but {rig} is wired for {profile.wiring.board}. "
@@ -199,8 +188,7 @@ def _flashing() -> Iterator[Finding]:
 
 
 def _rigs(rig: str | None) -> Iterator[Finding]:
-    from ..calibration import is_preset, rig_names
-    from ..calibration.profiles import load_rig
+    from ..calibration.profiles import is_preset, load_rig, rig_names
 
     def describe(name: str) -> str:
         profile, view = load_rig(name)

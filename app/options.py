@@ -5,6 +5,12 @@ from typing import Annotated, Literal
 
 import typer
 
+
+def keyword(text: str | None) -> str | None:
+    """The words that stand in for a device or a file may be in either case."""
+    return text.lower() if text and text.lower() in ("auto", "none", "sim") else text
+
+
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Order = Annotated[str, typer.Option(help="The order of the faces in a typed state, such as ULFRBD.")]
 Target = Annotated[
@@ -13,7 +19,7 @@ Target = Annotated[
 Rig = Annotated[
     str, typer.Option(help="six-motor, five-motor, four-gripper, two-gripper, flipper, or a profile's name or path.")
 ]
-Port = Annotated[str, typer.Option(help="auto, a device, a pyserial URL, sim:// or emulator://.")]
+Port = Annotated[str, typer.Option(help="auto, a device, a pyserial URL, sim:// or emulator://.", callback=keyword)]
 Seed = Annotated[int | None, typer.Option(help="Make the random choices repeat.")]
 Yes = Annotated[bool, typer.Option("--yes", help="The cube is loaded and hands are clear: do not ask.")]
 Sources = Annotated[
@@ -32,13 +38,18 @@ Report = Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw what
 Record = Annotated[Path | None, typer.Option(metavar="FILE", help="Save a live scan's frames as a video.")]
 Colours = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="A colour profile's name or path, or none. By default, the one called default."),
+    typer.Option(
+        metavar="NAME",
+        help="A colour profile's name or path, or none. By default, the one called default.",
+        callback=keyword,
+    ),
 ]
 Camera = Annotated[
     str | None,
     typer.Option(
         metavar="SOURCE",
         help="The camera fixed on the rig: a number, a stream's URL, sim or none. By default, the profile's.",
+        callback=keyword,
     ),
 ]
 Name = Annotated[

@@ -9,7 +9,7 @@ from ..cube import COLOURS, FACES, Scheme
 from ..support import InputError
 from ..vision import Palette
 from . import documents
-from .documents import BadKey, check_keys, checking
+from .documents import BadKey, check_keys, checking, spelt
 
 DEFAULT, NONE = "default", "none"
 _FOLDER = "colours"
@@ -70,7 +70,7 @@ def _palette(path: Path) -> Palette:
         check_keys(raw["scheme"], list(FACES), "scheme", required=FACES)
         check_keys(raw["shades"], COLOURS, "shades", required=COLOURS)
         values = _Values.model_validate(raw)
-        colours = tuple(values.scheme[face] for face in FACES)
+        colours = tuple(spelt(values.scheme[face], COLOURS) for face in FACES)
         for at, colour in enumerate(colours):
             if colour not in COLOURS or colour in colours[:at]:
                 raise BadKey(f"scheme.{FACES[at]}", f"each face has its own one of {', '.join(COLOURS)}")

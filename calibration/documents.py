@@ -1,11 +1,12 @@
 """Commented TOML files with a format version: read with every key checked, and saved around a user's own edits."""
 
+import os
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import tomlkit
 import tomlkit.items
@@ -17,6 +18,7 @@ from ..support import InputError, atomic_write, config_folder, read_text
 FORMAT = 1
 MAX_CHARACTERS = 100_000
 _NAME = re.compile(r"\w[\w .+-]{0,63}")
+_T = TypeVar("_T")
 
 Comment = Callable[[tuple[str, ...]], str | None]  # for a key, given with the tables that hold it
 
@@ -30,20 +32,27 @@ def locate(name_or_path: str | Path, kind: str) -> Path:
     """A name stands for a file in the config folder's subfolder `kind`."""
     text = str(name_or_path)
     if isinstance(name_or_path, Path) or re.search(r"[/\\]|\.toml$", text, re.IGNORECASE):
-        return Path(text).expanduser()
+        return Path(os.path.expanduser(text))  # noqa: PTH111 - Path's own fails on an unknown user
     if not _NAME.fullmatch(text):
         raise InputError(f"{text[:70]!r} cannot name a profile. Use up to 64 letters, digits and dashes, or a path.")
-    return config_folder() / kind / f"{text}.toml"
+    return config_folder() / kind / f"{spelt(text, saved_names(kind))}.toml"
 
 
 def saved_names(kind: str) -> list[str]:
     return sorted(path.stem for path in (config_folder() / kind).glob("*.toml") if _NAME.fullmatch(path.stem))
 
 
+def spelt(word: _T, known: Collection[str]) -> _T | str:
+    """The known word that this is in another letter case, or else itself."""
+    if not isinstance(word, str) or word in known:
+        return word
+    return next((each for each in known if each.lower() == word.lower()), word)
+
+
 def read(path: Path) -> dict[str, Any]:
     """The file's values, without its format."""
     values = _parse(path).unwrap()
-    version = values.pop("format", None)
+    version = values.pop(spelt("format", values), None)
     if type(version) is not int or version < 1:
         raise InputError(f"{path}: format: it must be a version number. Begin the file with: format = {FORMAT}")
     if version > FORMAT:
@@ -59,15 +68,18 @@ def _parse(path: Path) -> tomlkit.TOMLDocument:
 
 
 def check_keys(table: object, known: Collection[str], within: str = "", required: Collection[str] = ()) -> None:
-    """Refuse a misspelt key by name, before it can be reported as a missing one."""
-    if not isinstance(table, Mapping):
+    """Put each key into its own letter case. Refuse a misspelt one by name, before it is reported as missing."""
+    if not isinstance(table, dict):
         raise BadKey(within, "it must be a table of keys and values")
     prefix = within + "." * bool(within)
-    for key in table:
-        if key not in known:
-            near = [each for each in known if each.lower() == key.lower()] or get_close_matches(key, known, 1)
+    for given, value in [(given, table.pop(given)) for given in list(table)]:
+        if (key := spelt(given, known)) not in known:
+            near = get_close_matches(key, known, 1)
             hint = f"did you mean {near[0]}?" if near else f"the keys here are {', '.join(known) or 'none'}"
             raise BadKey(prefix + key, f"no such key ({hint})")
+        if key in table:
+            raise BadKey(prefix + key, "it is there twice")
+        table[key] = value
     for key in required:
         if key not in table:
             raise BadKey(prefix + key, "it is missing")
@@ -105,12 +117,12 @@ def write(path: Path, values: Mapping[str, Any], heading: str, comment: Comment)
 
 
 def _merge(table: MutableMapping[str, Any], values: Mapping[str, Any], at: tuple[str, ...], comment: Comment) -> None:
-    for key, value in values.items():
-        here = (*at, key)
+    for name, value in values.items():
+        here, key = (*at, name), spelt(name, table)
         if value is None:
             table.pop(key, None)
         elif isinstance(value, Mapping) and isinstance(table.get(key), MutableMapping):
-            _merge(table[key], dict.fromkeys(table[key]) | dict(value), here, comment)
+            _merge(table[key], {spelt(old, value): None for old in table[key]} | dict(value), here, comment)
         elif key not in table:
             if value == {}:
                 continue

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from ..robot import Profile, preset
 from ..robot.rigs import RIGS
-from ..robot.wiring import Servo, Stepper, Wiring
+from ..robot.wiring import Board, Servo, Stepper, Wiring
 from ..support import InputError
 from . import documents
-from .documents import BadKey, check_keys, checking
+from .documents import BadKey, check_keys, checking, spelt
 
 if TYPE_CHECKING:
     from ..vision.fixed import FixedView
@@ -52,7 +53,7 @@ def rig_names() -> list[str]:
 
 
 def is_preset(name: str | Path) -> bool:
-    return name in RIGS
+    return spelt(name, RIGS) in RIGS
 
 
 def profile_path(name_or_path: str | Path) -> Path:
@@ -78,9 +79,11 @@ def load_rig(name_or_path: str | Path) -> tuple[Profile, FixedView | None]:
         )
     values = documents.read(path)
     with checking(path):
-        profile = _profile({key: value for key, value in values.items() if key != "camera"})
+        check_keys(values, ["rig", *Wiring.model_fields, "seconds", "camera"], required=["rig", "board"])
+        camera = values.pop("camera", None)
+        profile = _profile(values)
     with checking(path, "camera"):
-        return profile, _camera(values["camera"]) if "camera" in values else None
+        return profile, None if camera is None else _camera(camera)
 
 
 def save_profile(name_or_path: str | Path, profile: Profile, camera: FixedView | None = None) -> Path:
@@ -99,16 +102,21 @@ def _comment(key: tuple[str, ...]) -> str | None:
 
 
 def _profile(values: dict[str, Any]) -> Profile:
-    check_keys(values, ["rig", *Wiring.model_fields, "seconds", "camera"], required=["rig", "board"])
-    rig, seconds = values.pop("rig"), values.pop("seconds", {})
+    rig, seconds = spelt(values.pop("rig"), RIGS), values.pop("seconds", {})
     if not isinstance(rig, str) or rig not in RIGS:
         raise BadKey("rig", f"it must be one of {', '.join(RIGS)}, not {rig!r:.40}")
     usual = RIGS[rig].preset
     _check_motors(values.get("steppers", {}), values.get("servos", {}), usual, lever=rig == "flipper")
+    if isinstance(seconds, dict):
+        seconds = {kind.lower(): each for kind, each in seconds.items()}
+    values["board"] = spelt(values["board"], get_args(Board))
+    with suppress(TypeError, KeyError):  # what is no list of pairs is refused below
+        motors = [*values.get("steppers", ()), *values.get("servos", ())]
+        values["conflicts"] = [[spelt(motor, motors) for motor in pair] for pair in values["conflicts"]]
     return Profile(rig=rig, wiring=Wiring.model_validate({"conflicts": usual.conflicts} | values), seconds=seconds)
 
 
-def _camera(values: Mapping[str, Any]) -> FixedView:
+def _camera(values: dict[str, Any]) -> FixedView:
     from ..vision.fixed import FixedView, Spot  # OpenCV loads only for a rig that has a camera
     from ..vision.fixed.view import PLACE_NAMES
 
@@ -116,6 +124,8 @@ def _camera(values: Mapping[str, Any]) -> FixedView:
     check_keys(values["stickers"], PLACE_NAMES, "camera.stickers")
     for name, spot in values["stickers"].items():
         check_keys(spot, Spot.model_fields, f"camera.stickers.{name}")
+    if "source" in values:
+        values["source"] = spelt(values["source"], ["sim", "picamera"])
     return FixedView.model_validate(values)
 
 

@@ -96,7 +96,7 @@ class Sight(Tour):
             picture = self.view.fitted(self.picture_at(stop))
             if self.view.crossed(picture) and (crossed := self.view.crossed(picture := self.view.fitted(self.grab()))):
                 raise Askew(
-                    f"A layer looks askew at {' '.join(crossed)}: the robot has stopped. Square it, then --resume. "
+                    f"A layer looks askew at {' '.join(crossed)}: the robot stopped. Square it and resume (--resume). "
                     "If it is square and nothing hides it, the camera has moved: run `cubebot calibrate camera`."
                 )
             pictures.append(picture)

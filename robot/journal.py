@@ -122,6 +122,11 @@ def unfinished(path: Path) -> Unfinished | None:
         )
         if not 0 <= run.done <= run.begun <= len(run.actions) == len(run.turns):
             raise InputError("its counts do not fit its plan")
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise InputError(f"Cannot resume from {path}: {error}. Square the layers, and scan the cube again.") from error
+        if any(len(moves) > 2 for moves in run.turns):
+            raise InputError("an action has more than two turns")
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        problem = f"it has no {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
+        raise InputError(
+            f"Cannot resume from {path}: {problem}. Square the layers, and scan the cube again, in a new run."
+        ) from error
     return run if run.done < len(run.actions) else None

@@ -1,6 +1,7 @@
 """Finding and opening the board's serial port."""
 
 import errno
+import os
 import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -22,9 +23,9 @@ _BOARDS = {
     **dict.fromkeys(["2341:0010", "2341:0042", "2341:0210", "2341:0242", "2A03:0010", "2A03:0042"], "mega"),
     **dict.fromkeys(["1A86:7523", "0403:6001", "0403:6015", "10C4:EA60"]),  # USB chips of clones, and of much else
 }
-_NO_BOARD = (
-    "No Arduino is plugged in. Check its USB cable (some only charge), or name its port with --port. "
-    "To go without a robot, use --port sim://"
+NO_BOARD = (
+    "No Arduino is plugged in. Check its USB cable (some only charge), or choose its port (--port). "
+    "To go without a robot, choose the simulator (--port sim://)."
 )
 
 
@@ -43,7 +44,7 @@ def candidates() -> list[Candidate]:
 def only_candidate() -> Candidate:
     match candidates():
         case []:
-            raise CannotConnect(_NO_BOARD)
+            raise CannotConnect(NO_BOARD)
         case [only]:
             return only
         case several:
@@ -54,13 +55,23 @@ def is_simulated(port: str) -> bool:
     return port.lower().startswith(("sim://", "emulator://"))
 
 
-def connect(name: str, profile: Profile, bench: Bench | None = None) -> tuple[Link, Greeting]:
-    """A link to a board that has greeted as ours. The profile and the bench matter only to a simulated one."""
+def is_offered(port: str) -> bool:
+    """Whether this is such an address as `cubebot simulate` offers: a pty, or a loopback socket."""
+    return port.startswith("socket://127.0.0.1:") or os.path.realpath(port).startswith("/dev/pts/")
+
+
+def connect(
+    name: str, profile: Profile | None = None, bench: Bench | None = None, *, ask: bool = True
+) -> tuple[Link, Greeting]:
+    """A link to a board that has greeted as ours. The profile and the bench matter only to a simulated one.
+
+    Do not `ask` a port that may be another device's: to that, any byte could be an order to move.
+    """
     if name == "auto":
         return _search()
     with ExitStack() as unless_kept:
         link = Link(unless_kept.enter_context(open_port(name, profile, bench)))
-        if not (greeting := link.listen() or link.ask()):
+        if not (greeting := link.listen() or (link.ask() if ask else None)):
             raise _no_firmware([name])
         check_version(greeting, name)
         unless_kept.pop_all()
@@ -88,9 +99,9 @@ def open_port(name: str, profile: Profile | None = None, bench: Bench | None = N
 
 
 def _search() -> tuple[Link, Greeting]:
-    """Only listens: to another device, any byte could be an order to move."""
+    """Only listens."""
     if not (devices := [candidate.device for candidate in candidates()]):
-        raise CannotConnect(_NO_BOARD)
+        raise CannotConnect(NO_BOARD)
     links: dict[str, Link] = {}
     ours: dict[str, Greeting] = {}
     problems: list[CannotConnect] = []
@@ -117,10 +128,12 @@ def _search() -> tuple[Link, Greeting]:
 
 
 def _several(devices: list[str]) -> CannotConnect:
-    return CannotConnect(f"There are several boards: {', '.join(devices)}. Choose one with --port.")
+    return CannotConnect(f"There are several boards: {', '.join(devices)}. Choose one of them (--port).")
 
 
 def _no_firmware(devices: list[str]) -> CannotConnect:
+    if "://" in devices[0]:  # which cannot be flashed
+        return CannotConnect(f"No cubebot firmware answers on {devices[0]}. Check the URL, and what is at its far end.")
     return CannotConnect(
         f"No cubebot firmware answers on {' or '.join(devices)}. "
         f"If that is the robot's Arduino, run: cubebot flash --port {devices[0] if len(devices) == 1 else 'PORT'}"
@@ -137,8 +150,6 @@ def _why_not(name: str, error: OSError) -> str:
             group = Path(name).group()
         return f"You have no permission to use {name}. Run `sudo usermod -aG {group} $USER`, then log out and in again."
     if error.errno == errno.ENOENT or "FileNotFoundError(" in str(error):
-        others = ", ".join(candidate.device for candidate in candidates())
-        return f"There is no port {name}. " + (
-            f"Try --port with one of: {others}" if others else "Check the USB cable."
-        )
+        others = [candidate.device for candidate in candidates()]
+        return f"There is no port {name}. Check the USB cable, or choose one of: {', '.join([*others, 'sim://'])}"
     return f"Cannot open {name}: {error}. Check the port's name and the cable."

@@ -20,9 +20,9 @@ class Profile(Settings):
     @field_validator("rig")
     @classmethod
     def _known(cls, rig: str) -> str:
-        if rig not in RIGS:
-            raise InputError(f"There is no rig called {rig!r}. Choose one of {', '.join(RIGS)}.")
-        return rig
+        if (name := next((name for name in RIGS if name.lower() == rig.lower()), None)) is None:
+            raise InputError(f"There is no rig called {rig!r:.70}. Choose one of {', '.join(RIGS)}.")
+        return name
 
     @model_validator(mode="after")
     def _can_make_every_step(self) -> Self:
@@ -68,4 +68,5 @@ class Profile(Settings):
 
 def preset(rig: str) -> Profile:
     """The profile of a rig that is wired to its usual board as the manual shows."""
-    return Profile.model_construct(rig=rig, wiring=RIGS[Profile._known(rig)].preset)
+    rig = Profile._known(rig)
+    return Profile.model_construct(rig=rig, wiring=RIGS[rig].preset)

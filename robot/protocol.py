@@ -105,8 +105,6 @@ def move_command(wiring: Wiring, action: Action) -> str:
     letters, words = motor_letters(wiring), ["move"]
     words += [f"{letters[name]}{wiring.steppers[name].steps(90 * turns)}" for name, turns in action.turns.items()]
     words += [f"{letters[name]}{wiring.servos[name].pulse(position)}" for name, position in action.positions.items()]
-    if action.min_seconds > 0:
-        words.append(f"T{round(1000 * action.min_seconds)}")
     if not action.overshoot:
         words.append("O0")
     return " ".join(words)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
-from pathlib import Path
 from typing import Any, Literal, Self
 
 from ..cube import State
@@ -30,8 +29,8 @@ class Robot:
     `bench` is the true rig behind a simulated port, where that is not the profile's.
     """
 
-    def __init__(self, port: str, profile: Profile, *, bench: Bench | None = None, journal: Path | None = None) -> None:
-        self.profile, self.journal = profile, journal or journal_path(port)
+    def __init__(self, port: str, profile: Profile, *, bench: Bench | None = None) -> None:
+        self.profile, self.journal = profile, journal_path(port)
         self.stance: Stance | None = None  # how it holds the cube, while it does
         link, greeting = connect(port, profile, bench)
         self.bench = link.port.bench if isinstance(link.port, SimulatedPort) else None

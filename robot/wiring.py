@@ -105,7 +105,7 @@ class Servo(Settings):
 
 @dataclass(frozen=True)
 class Action:
-    """Motors that start together. It is finished when the last has arrived and `min_seconds` have passed.
+    """Motors that start together. It is finished when the last has arrived.
 
     >>> Action("R L'", turns={"R": 1, "L": -1})
     >>> Action("close", positions={"cover": "closed"})
@@ -115,7 +115,6 @@ class Action:
     turns: Mapping[str, float] = field(default_factory=dict, hash=False)  # clockwise quarter turns, by stepper
     positions: Mapping[str, Position] = field(default_factory=dict, hash=False)  # by servo
     overshoot: bool = True  # whether the motors use theirs
-    min_seconds: float = 0.0
 
     def __str__(self) -> str:
         return self.name
@@ -186,7 +185,7 @@ class Wiring(Settings):
                 raise InputError(f"The action {action} moves {first} and {second}, which must never move together.")
         if len(moved) > 1 and action.positions.keys() - pose.keys():
             raise InputError(f"The action {action} starts a servo along with another motor. Start each one alone.")
-        times = [round(1000 * action.min_seconds)]
+        times = [0]
         for name, turns in action.turns.items():
             stepper = self.steppers[name]
             if not abs(turns) * stepper.steps(90) <= MAX_STEPS:

@@ -4,6 +4,7 @@ from .errors import CubebotError, DeviceError, InputError, PersonNeeded
 from .files import atomic_write as atomic_write
 from .files import open_text as open_text
 from .files import read_text as read_text
-from .folders import cache_folder, config_folder
+from .folders import cache_folder as cache_folder
+from .folders import config_folder as config_folder
 
-__all__ = ["CubebotError", "DeviceError", "InputError", "PersonNeeded", "cache_folder", "config_folder"]
+__all__ = ["CubebotError", "DeviceError", "InputError", "PersonNeeded"]

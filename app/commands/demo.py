@@ -14,9 +14,9 @@ def demo(seed: Seed = None, rig: Rig = "six-motor", report: Report = None, json:
     import cv2
 
     from ...vision.rendered import render_faces
-    from ..job import Job
-    from ..job_terminal import JobView
-    from ..scanning import scan_sources, sure_cube
+    from ..job.job import Job
+    from ..terminal.job_view import JobView
+    from ..terminal.scanning import scan_sources, sure_cube
 
     seed = Random().randrange(10**6) if seed is None else seed
     rng = Random(seed)

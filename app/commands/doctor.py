@@ -5,14 +5,17 @@ from typing import Annotated
 import typer
 
 from ...support import DeviceError
-from ..options import Json, Port
+from ..options import Json, Port, keyword
 from ..terminal import print_json
 
 
 def doctor(
     port: Port = "auto",
     camera: Annotated[
-        str | None, typer.Option(metavar="SOURCE", help="Check this camera or stream, or none. By default, 0 to 3.")
+        str | None,
+        typer.Option(
+            metavar="SOURCE", help="Check this camera or stream, or none. By default, 0 to 3.", callback=keyword
+        ),
     ] = None,
     rig: Annotated[str | None, typer.Option(help="Also check that this profile suits the board.")] = None,
     json: Json = False,

@@ -2,12 +2,12 @@
 
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from ...support import DeviceError, InputError, PersonNeeded
-from ..options import Json
+from ..options import Json, keyword
 from ..terminal import choose, has_person, print_json, tell
 
 _WITH_THE_IDE = (
@@ -17,8 +17,10 @@ _WITH_THE_IDE = (
 
 
 def flash(
-    port: Annotated[str, typer.Option(help="auto, or a device.")] = "auto",
-    board: Annotated[str | None, typer.Option(help="uno or mega. A genuine board is known by its USB id.")] = None,
+    port: Annotated[str, typer.Option(help="auto, or a device.", callback=keyword)] = "auto",
+    board: Annotated[
+        Literal["uno", "mega"] | None, typer.Option(help="A genuine board is known by its USB id.")
+    ] = None,
     sketch: Annotated[
         Path | None, typer.Option(help="Only write the sketch into this folder, for the Arduino IDE.", file_okay=False)
     ] = None,
@@ -29,8 +31,6 @@ def flash(
     from ...robot.link import Link, check_version
     from ...robot.ports import candidates, only_candidate, open_port
 
-    if board and (board := board.lower()) not in toolchain.BOARDS:
-        raise InputError(f"There is no board called {board!r}. Choose uno or mega.")
     if "://" in port:
         raise InputError(f"{port} is not a device. Plug the board into this computer; a simulated one needs no upload.")
     if sketch or not toolchain.can_flash():
@@ -48,10 +48,10 @@ def flash(
         return
 
     port = only_candidate().device if port == "auto" else port
-    board = board or next((each.board for each in candidates() if each.device == port), None) or _ask_board(port)
+    kind = board or next((each.board for each in candidates() if each.device == port), None) or _ask_board(port)
     open_port(port).close()  # a port that is busy or forbidden gets our message, and a robot at work is left alone
-    tell(f"Compiling for the {board.title()} and uploading to {port}. Keep the motors' power off meanwhile.")
-    toolchain.flash(board, port)
+    tell(f"Compiling for the {kind.title()} and uploading to {port}. Keep the motors' power off meanwhile.")
+    toolchain.flash(kind, port)
     with closing(open_port(port)) as opened:
         link = Link(opened)
         if not (greeting := link.listen() or link.ask()):

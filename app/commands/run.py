@@ -8,7 +8,21 @@ from ...cube import FACES, STANDARD_SCHEME
 from ...cube.state_text import read_scheme
 from ...support import InputError
 from ..cube_file import read_cube
-from ..options import Camera, Colours, Corrections, Json, Mirror, Order, Record, Report, Rig, Sources, Target, Yes
+from ..options import (
+    Camera,
+    Colours,
+    Corrections,
+    Json,
+    Mirror,
+    Order,
+    Record,
+    Report,
+    Rig,
+    Sources,
+    Target,
+    Yes,
+    keyword,
+)
 from ..terminal import tell
 
 
@@ -18,7 +32,10 @@ def run(
     state: Annotated[str | None, typer.Option(help="Take this cube instead of scanning one.")] = None,
     rig: Rig = "six-motor",
     port: Annotated[
-        str, typer.Option(help="auto, a device, a pyserial URL, sim://, emulator://, or none to turn by hand.")
+        str,
+        typer.Option(
+            help="auto, a device, a pyserial URL, sim://, emulator://, or none to turn by hand.", callback=keyword
+        ),
     ] = "auto",
     camera: Camera = None,
     target: Target = None,
@@ -38,19 +55,23 @@ def run(
     from ...robot.planner import warm_up
     from ...robot.ports import candidates
     from ...solver import read_target
-    from ..by_hand import solve_by_hand
-    from ..job import Job, broken_run
-    from ..job_terminal import JobView
-    from ..rig_camera import rig_camera
+    from ..job.job import Job
+    from ..job.notes import Notes, broken_run
+    from ..job.rig_camera import rig_camera
+    from ..terminal.by_hand import solve_by_hand
+    from ..terminal.job_view import JobView
 
     if state is not None and (sources or corrections or report or record):
         raise InputError("--state takes the place of a scan. Give it without a source, --set, --report or --record.")
+    if resume and port == "none":
+        raise InputError("--resume needs the robot. To finish by hand, leave it out, and scan the cube again.")
     if resume and (broken := unfinished(journal_path(port))):
         if target is not None:
             raise InputError("--resume goes on to the first run's target. Leave out --target.")
+        notes = Notes.of(broken)
         if getattr(context.get_parameter_source("rig"), "name", "") == "DEFAULT":
-            rig = str(broken.notes.get("rig", broken.rig))
-        camera = camera or broken.notes.get("camera")
+            rig = notes.rig
+        camera = camera or notes.camera
     eye, palette = None if port == "none" else rig_camera(rig, port, camera), None
     if resume and not eye:
         broken_run(port)
@@ -64,18 +85,14 @@ def run(
     if state is not None:
         cube, scheme = read_cube(state, order), read_scheme(state, order)
         scheme = scheme or (palette.scheme if palette and not resume else None)
-    elif resume and not sources:
-        job.target = None if target is None else read_target(target, 3, order)
-        view.report(job, lambda: job.resume(time=time))
-        return
-    elif eye and not sources:
+    elif (resume or eye) and not sources:
         if corrections or report or record:
             raise InputError("--set, --report and --record are for a scan by hand. Name its source, or leave them out.")
         end = None if target is None else read_target(target, 3, order)
-        view.report(job, lambda: job.scan_and_run(end, time))
+        view.report(job, lambda: job.resume(target=end, time=time) if resume else job.scan_and_run(end, time))
         return
     else:
-        from ..scanning import scan_sources, settled, sure_cube
+        from ..terminal.scanning import scan_sources, settled, sure_cube
 
         scan = scan_sources(sources, mirror, corrections, report, record, lambda: warm_up(job.profile), palette)
         scan = settled(scan)
@@ -84,7 +101,7 @@ def run(
 
     end = None if target is None else read_target(target, cube.size, order)
     if resume:
-        view.report(job, lambda: job.resume(cube, scheme, time))
+        view.report(job, lambda: job.resume(cube, scheme, time=time))
     elif port == "none" or (port == "auto" and not candidates()):
         solve_by_hand(cube, scheme or STANDARD_SCHEME, end, time, json, wanted_robot=port == "auto")
     else:

@@ -15,7 +15,7 @@ def scan(
 ) -> None:
     """Read a cube from a camera, a video or six photos, and print its state."""
     from ...calibration.colours import load_palette
-    from ..scanning import scan_fields, scan_sources, settled, sure_cube
+    from ..terminal.scanning import scan_fields, scan_sources, settled, sure_cube
 
     seen = settled(scan_sources(sources, mirror, corrections, report, record, palette=load_palette(colours)))
     if json:

@@ -6,14 +6,16 @@ from typing import Annotated
 import typer
 
 from ...cube import STANDARD_SCHEME, State
-from ..options import Json, Rig, Seed, Yes
+from ..options import Json, Rig, Seed, Yes, keyword
 from ..terminal import print_json, show_net, tell
 
 
 def scramble(
     seed: Seed = None,
     size: Annotated[int, typer.Option(min=2, max=3, help="3 for a 3x3, 2 for a 2x2.")] = 3,
-    port: Annotated[str | None, typer.Option(help="Have the robot on this port scramble a solved cube.")] = None,
+    port: Annotated[
+        str | None, typer.Option(help="Have the robot on this port scramble a solved cube.", callback=keyword)
+    ] = None,
     rig: Rig = "six-motor",
     yes: Yes = False,
     json: Json = False,
@@ -23,8 +25,8 @@ def scramble(
 
     state = State.random(Random(seed), size)
     if port is not None:
-        from ..job import Job
-        from ..job_terminal import JobView
+        from ..job.job import Job
+        from ..terminal.job_view import JobView
 
         view = JobView(yes, json)
         job = Job(rig, port, view)

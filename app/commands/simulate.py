@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from ...cube import FACES
 from ...support import DeviceError
 from ..options import Json, Order, Rig
 from ..terminal import print_json, tell
@@ -17,21 +18,21 @@ def simulate(
     emulator: Annotated[bool, typer.Option("--emulator", help="Run the real firmware, under simavr.")] = False,
     socket: Annotated[bool, typer.Option("--socket", help="Listen on a loopback socket, not on a pty.")] = False,
     faults: Annotated[str, typer.Option(help="As in a sim:// URL, such as 'drop=0.01&seed=1'.")] = "",
-    order: Order = "URFDLB",
+    order: Order = FACES,
     json: Json = False,
 ) -> None:
     """Offer a simulated rig to another program. Prints its address, and its verdict when the client leaves."""
     from ...calibration import load_profile
     from ...robot.ports import open_port
-    from ...robot.simulator import Bench
     from ...robot.simulator.port import SimulatedPort
     from ...robot.simulator.server import Loopback, Pty, serve
     from ..cube_file import read_cube
+    from ..job.true_rig import true_rig
 
-    profile = load_profile(rig)
-    bench = Bench(profile, read_cube(state, order))
-    bench.loads_itself = True
-    url = f"{'emulator' if emulator else 'sim'}://?{faults.lstrip('?')}"
+    profile, url = load_profile(rig), f"{'emulator' if emulator else 'sim'}://?{faults.lstrip('?')}"
+    bench = true_rig(url, profile)
+    assert bench
+    bench.cube, bench.loads_itself = read_cube(state, order), True
     final_state = fault = None
     with open_port(url, profile, bench) as port:
         assert isinstance(port, SimulatedPort)
@@ -41,7 +42,7 @@ def simulate(
                     print_json({"address": outlet.address})
                 else:
                     print(outlet.address, flush=True)
-                tell(f"A simulated {profile.rig} rig is waiting for one client. Ctrl-C ends it.")
+                tell(f"A simulated {bench.profile.rig} rig is waiting for one client. Ctrl-C ends it.")
                 serve(port, outlet)
             final_state = bench.state
         except DeviceError as error:

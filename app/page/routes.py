@@ -1,6 +1,7 @@
 """Everything that a browser can ask for. No request names a file, a URL or a device: it picks among those offered."""
 
 import asyncio
+import mimetypes
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager, suppress
 from pathlib import Path
@@ -15,7 +16,6 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
-from starlette.types import Scope
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ...cube import COLOURS, FACES, State
@@ -137,10 +137,11 @@ def application(access: Access, startup: Startup) -> Starlette:
             for part in (runner, scanner, session):
                 part.close()
 
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry often calls it plain text, which will not run
     page = (_FOLDER / "index.html").read_bytes()
     routes = [
         Route("/", lambda _: HTMLResponse(page)),
-        Mount("/static", _Static(directory=_FOLDER / "static")),
+        Mount("/static", StaticFiles(directory=_FOLDER / "static")),
         WebSocketRoute("/api/view", view),
         action("cube/blank", _Size, lambda given: session.change(Draft.blank(given.size))),
         action("cube/random", _Fields, lambda _: session.change(Draft.of_state(State.random()))),
@@ -169,14 +170,6 @@ def application(access: Access, startup: Startup) -> Starlette:
     app = Starlette(routes=routes, middleware=[guard], exception_handlers=refusals, lifespan=lifespan)
     app.state.on_interrupt = runner.interrupt
     return app
-
-
-class _Static(StaticFiles):
-    async def get_response(self, path: str, scope: Scope) -> Response:
-        response = await super().get_response(path, scope)
-        if path.endswith(".js"):  # Windows' registry often calls it plain text, which browsers will not run
-            response.headers["content-type"] = "text/javascript; charset=utf-8"
-        return response
 
 
 def _refusal(_: Request, error: Exception) -> Response:

@@ -1,6 +1,7 @@
 """One run of the job as the page shows it: its questions, its progress and its end."""
 
 import queue
+import re
 import secrets
 import threading
 import time
@@ -11,13 +12,15 @@ from ...robot import Plan, RobotFault
 from ...robot.ports import is_simulated
 from ...support import CubebotError
 from ...vision import Palette, Scan
-from ..job import Job, Outcome
-from ..rig_camera import RigCamera
+from ..job.job import Job
+from ..job.outcome import Outcome
+from ..job.rig_camera import RigCamera
 from . import drawing
 from .bulletin import Bulletin
 from .draft import Draft
 
 WATCHABLE_SECONDS = 0.3  # for the average simulated action: time to follow it, and to press Stop
+_FLAG = re.compile(r" \(--[^)]*\)")  # how a message names the flag for what the page has a control for
 _Choice = dict[str, object]
 
 
@@ -53,7 +56,8 @@ class Run:
         except (CubebotError, OSError) as error:
             stopped = isinstance(error, RobotFault) and error.cause == "stopped"
             title = "The robot had a problem" if self._loaded else "The robot cannot start"
-            self._ending = ("stopped", "Stopped", str(error)) if stopped else ("fault", title, str(error))
+            text = _FLAG.sub("", str(error))
+            self._ending = ("stopped", "Stopped", text) if stopped else ("fault", title, text)
         else:
             self._ending = self._verdict(outcome)
             self._result = {"seconds": outcome.elapsed_seconds or None, "predicted": outcome.robot_seconds}
@@ -98,10 +102,8 @@ class Run:
     def note(self, text: str) -> None:
         self._note = text
         self._post("busy", "Looking…", text)
-        if self._stopping.is_set():  # a job that resumes forgets an earlier stop
-            self.job.stop()
 
-    def ask_bare_preset(self, rig: str) -> None:
+    def ask_bare_preset(self, rig: str, port: str) -> None:
         text = (
             f"{rig} is a bare preset, not checked against your wiring. A swapped or reversed motor can jam the cube or "
             f"strain the rig. To check it, stop and run: cubebot calibrate rig --rig {rig}"
@@ -182,8 +184,7 @@ class Run:
         if outcome.final_state is None:
             return "finished", "Moves done", "Not checked: nothing can see the cube. Take it out and have a look."
         if not outcome.solved:
-            why = "It was not the cube that was planned for, or a turn slipped. Scan it again."
-            return "fault", "Not solved", f"The cube ended as shown. {why}"
+            return "fault", "Not solved", f"The cube ended as shown. {outcome.why_unsolved}"
         title = "Solved!" if outcome.final_state.is_solved else "Pattern made!"
         if not self.job.camera:
             return "finished", title, "That is the cube as read off the simulated mechanism."

@@ -4,13 +4,15 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from ...calibration import rig_names
+from ...calibration.profiles import rig_names
 from ...robot.journal import Unfinished
 from ...robot.ports import candidates, is_simulated
 from ...solver import read_target
 from ...support import InputError
-from ..job import Job, Outcome, broken_run
-from ..rig_camera import NONE, SIMULATED, RigCamera, rig_camera
+from ..job.job import Job
+from ..job.notes import Notes, broken_run
+from ..job.outcome import Outcome
+from ..job.rig_camera import NONE, SIMULATED, RigCamera, rig_camera
 from .run import Run
 from .session import Session
 from .startup import Startup
@@ -58,7 +60,7 @@ class Runner:
             simulated = is_simulated(self._port)
             # A simulated port's options would load its first cube again, and repeat its fault.
             port = self._port.partition("?")[0] if simulated else self._port
-            run = self._new_run(broken.notes.get("rig", broken.rig), port)
+            run = self._new_run(Notes.of(broken).rig, port)
             if simulated and self._run:
                 run.job.bench = self._run.job.bench
             self._launch(run, Job.resume)

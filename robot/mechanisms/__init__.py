@@ -21,4 +21,4 @@ def mechanism(profile: Profile, seed: int = 0) -> Mechanism:
     return MECHANISMS[profile.rig](profile.wiring, seed)
 
 
-__all__ = ["MECHANISMS", "MechanicalFault", "Mechanism", "mechanism"]
+__all__ = ["MECHANISMS", "MechanicalFault", "Mechanism"]

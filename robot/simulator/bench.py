@@ -29,14 +29,12 @@ class _Shaft:
 class Bench:
     """A rig as it truly is, which need not be what the host believes.
 
-    `cube` is the cube in the operator's hand; without one, they take the planned cube. Above `stall_speed`, in degrees
-    a second, a stepper loses its steps.
+    `cube` is the cube in the operator's hand; without one, they take the planned cube.
     """
 
-    def __init__(
-        self, profile: Profile, cube: State | None = None, *, stall_speed: float | None = None, seed: int = 0
-    ) -> None:
-        self.profile, self.cube, self.stall_speed = profile, cube, stall_speed
+    def __init__(self, profile: Profile, cube: State | None = None, *, seed: int = 0) -> None:
+        self.profile, self.cube = profile, cube
+        self.stall_speed: float | None = None  # degrees a second, above which a stepper loses its steps
         self.mechanism = mechanism(profile, seed)
         self.loads_itself = False  # for clients that cannot say when the cube goes in
         wiring, number = profile.wiring, profile.wiring.pin_number

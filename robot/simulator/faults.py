@@ -2,7 +2,7 @@
 
 from random import Random
 from typing import Annotated, Self
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl
 
 from pydantic import Field, ValidationError
 
@@ -17,7 +17,7 @@ MISHAPS = ("reset", "unplug", "hang", "button", "slip")
 class Options(Settings):
     rig: str | None = None
     state: str | None = None
-    seed: int = 0
+    seed: int = Field(default=0, ge=0, lt=2**63)
     corrupt: Chance = 0  # of each byte, each way
     drop: Chance = 0
     repeat: Chance = 0  # of each burst of bytes: one of the last few comes again
@@ -31,11 +31,15 @@ class Options(Settings):
 
     @classmethod
     def of(cls, url: str) -> Self:
-        parts = urlsplit(url)
-        if parts.netloc or parts.path.strip("/"):
-            raise InputError(f"{url} needs a ? before its options, as in {parts.scheme}://?drop=0.01&seed=1")
+        address, _, query = url.partition("?")
+        scheme, _, rest = address.partition("://")
+        if rest.strip("/"):
+            raise InputError(f"{url} needs a ? before its options, as in {scheme}://?drop=0.01&seed=1")
+        pairs = [(key.lower(), value) for key, value in parse_qsl(query, keep_blank_values=True)]
+        if len(dict(pairs)) < len(pairs):
+            raise InputError(f"{url} has an option twice. Give each once.")
         try:
-            return cls.model_validate(dict(parse_qsl(parts.query, keep_blank_values=True)))
+            return cls.model_validate(dict(pairs))
         except ValidationError as error:
             first = error.errors()[0]
             problem = "no such option" if first["type"] == "extra_forbidden" else first["msg"].lower()

@@ -40,7 +40,10 @@ class SimulatedPort(serial.SerialBase):
         options = self._options = Options.of(self.port or "")
         self.bench = bench or Bench(preset(options.rig) if options.rig else profile, seed=options.seed)
         if options.state is not None:
-            self.bench.cube = State.parse(options.state)
+            try:
+                self.bench.cube = State.parse(options.state)
+            except InputError as error:
+                raise InputError(f"The state in the port's URL is no cube. {error}") from error
         if self.bench.cube and self.bench.cube.size != 3:
             raise InputError("The simulated rigs cannot hold a 2x2. Give a 3x3 as the state.")
         if options.button and self.bench.profile.wiring.stop_pin is None:

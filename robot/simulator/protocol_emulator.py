@@ -1,6 +1,6 @@
 """pyserial's handler for emulator://."""
 
-from ...firmware import Emulator
+from ...firmware.emulator import Emulator
 from .port import Board, SimulatedPort
 
 

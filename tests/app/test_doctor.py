@@ -43,7 +43,7 @@ def machine(monkeypatch):
     monkeypatch.setattr("cubebot.vision.live.devices.open_device", open_device)
     monkeypatch.setattr("cubebot.robot.ports.candidates", lambda: [Candidate(at, "", None) for at in parts["ports"]])
     monkeypatch.setattr("cubebot.solver.inventory.survey", lambda: parts["tables"])
-    monkeypatch.setattr("cubebot.app.window.why_no_window", lambda: "There is no display")
+    monkeypatch.setattr("cubebot.app.window.pane.why_no_window", lambda: "There is no display")
     monkeypatch.setattr("cubebot.robot.link.Link.listen.__defaults__", (1.0,))
     return parts
 

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from cubebot.firmware import Emulator, toolchain
-from cubebot.firmware.emulator import EMULATOR_PACKAGES, can_emulate
+from cubebot.firmware import toolchain
+from cubebot.firmware.emulator import EMULATOR_PACKAGES, Emulator, can_emulate
 from cubebot.robot import ports
 from cubebot.robot.simulator.server import Pty
 

@@ -15,8 +15,8 @@ import pytest
 from PIL import ImageGrab
 from rich.console import Console
 
-from cubebot.app import live_terminal
-from cubebot.app.window import why_no_window
+from cubebot.app.terminal import live_view
+from cubebot.app.window.pane import why_no_window
 from cubebot.app.window_picture import Layout
 from cubebot.cube import FACES, STANDARD_SCHEME, State
 from cubebot.vision.drawing import bgr
@@ -125,10 +125,10 @@ def test_faces_outlive_an_unplugged_camera(cubebot, stream, monkeypatch):
 
 def test_a_terminal_is_redrawn_in_place_with_the_hint(monkeypatch):
     console = Console(file=io.StringIO(), force_terminal=True, force_interactive=True, _environ={"TERM": "xterm"})
-    monkeypatch.setattr(live_terminal, "messages", console)
+    monkeypatch.setattr(live_view, "messages", console)
     live = LiveScan()
     live.feed(np.zeros((300, 400, 3), np.uint8), 0)
-    with live_terminal.TerminalView(live):
+    with live_view.TerminalView(live):
         assert "Too dark" in console.file.getvalue()
     assert console.file.getvalue().endswith("\x1b[2K")
 

@@ -2,7 +2,7 @@ import io
 
 from rich.console import Console
 
-from cubebot.app import loading
+from cubebot.app.terminal import loading
 from cubebot.cube import STANDARD_SCHEME, State
 
 

@@ -1,10 +1,16 @@
+import os
+import shlex
+import subprocess
+import sys
 from random import Random
 
 import kociemba
 import pytest
 
+from cubebot.calibration import save_profile
 from cubebot.cube import State
-from cubebot.robot import ports
+from cubebot.robot import ports, preset
+from cubebot.robot.journal import journal_path
 
 SOLVED = str(State.solved())
 CUBE, OTHER = (str(State.random(Random(seed))) for seed in (1, 2))
@@ -14,7 +20,7 @@ NEAR = str(State.from_scramble("R U F"))
 @pytest.fixture
 def as_a_real_port(monkeypatch):
     """`sim://`, but with the questions that a real port asks."""
-    monkeypatch.setattr("cubebot.app.job.is_simulated", lambda port: False)
+    monkeypatch.setattr("cubebot.app.job.view.is_simulated", lambda port: False)
 
 
 def test_real_photos_end_as_a_solved_cube(cubebot, shared):
@@ -100,12 +106,50 @@ def test_a_broken_run_is_resumed_from_the_cube_that_is_picked(cubebot, fault):
 
 def test_a_resumed_run_keeps_its_rig_and_target_when_the_cube_is_given_anew(cubebot, as_a_real_port):
     first = "--state", SOLVED, "--target", NEAR, "--rig", "five-motor", "--port", "sim://?reset=2", "--yes"
-    assert cubebot("run", *first).code == 4
+    assert cubebot("run", *first, typed="y\n").code == 4
     yellow_up = SOLVED.translate(str.maketrans("URFDLB", "YOGWRB"))
-    resumed = cubebot("run", "--resume", "--state", yellow_up, "--port", "sim://", "--json", "--yes")
+    resumed = cubebot("run", "--resume", "--state", yellow_up, "--port", "sim://", "--json", "--yes", typed="y\n")
     assert resumed.json["final_state"] == NEAR
     assert "white up" in resumed.err
     assert "U" not in resumed.json["moves"]
+
+
+def test_damaged_notes_in_the_journal_are_refused(cubebot):
+    assert cubebot("run", "--state", NEAR, "--port", "sim://?reset=2").code == 4
+    path = journal_path("sim://")
+    whole = path.read_text()
+    for old, new in ('"white"', '"pink"'), ('"camera": null', '"camera": [1]'):
+        path.write_text(whole.replace(old, new))
+        result = cubebot("run", "--resume", "--port", "sim://", typed="1\n")
+        assert (result.code, "damaged" in result.err) == (2, True)
+
+
+def test_the_command_to_resume_can_be_pasted(cubebot, tmp_path):
+    rig = save_profile(tmp_path / "my rig.toml", preset("flipper"))
+    broken = cubebot("run", "--rig", rig, "--port", "sim://?reset=1", "--camera", "sim")
+    assert str(rig) in shlex.split(broken.err.rpartition("cubebot ")[2])
+
+
+def test_words_may_be_in_either_case(cubebot):
+    result = cubebot(
+        "Run", "--state", NEAR, "--rig", "Five-Motor", "--port", "SIM://?Seed=1", "--camera", "NONE", "--JSON"
+    )
+    assert result.json["solved"] is True
+    assert cubebot("run", "--state", NEAR, "--port", "None", "--mirror", "NO").code == 0
+
+
+@pytest.mark.parametrize("options", ["[", "?seed=-1", "?state=U", "?slip=1&slip=2"])
+def test_a_simulators_bad_url_is_refused(cubebot, options):
+    result = cubebot("run", "--state", NEAR, "--port", f"sim://{options}")
+    assert (result.code, "URL" in result.err or options in result.err) == (2, True)
+
+
+def test_a_console_that_lacks_a_letter_still_gets_the_result(tmp_path):
+    command = "import sys, cubebot.app; sys.exit(cubebot.app.main())"
+    arguments = "calibrate", "rig", "--copy", "--name", tmp_path / "\u0141\u00f3d\u017a.toml"
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    result = subprocess.run([sys.executable, "-c", command, *arguments], env=environment, capture_output=True)
+    assert (result.returncode, result.stdout.strip().endswith(b".toml")) == (0, True)
 
 
 def test_with_no_robot_a_person_is_led_through_the_moves(cubebot, monkeypatch):

@@ -37,6 +37,13 @@ def test_a_client_solves_its_cube(need, rig, options):
         assert verdict() == (0, {"final_state": str(State.solved()), "solved": True, "fault": None})
 
 
+@pytest.mark.parametrize("outlet", [[], ["--socket"]])
+def test_run_needs_only_yes_on_its_address(cubebot, outlet):
+    with simulator(*outlet, "--rig", "flipper", "--faults", "rig=five-motor") as (address, verdict):
+        assert cubebot("run", "--state", CUBE, "--rig", "five-motor", "--port", address, "--yes").code == 0
+        assert verdict()[0] == 0
+
+
 def test_a_turn_is_finished_after_the_client_has_gone():
     with simulator() as (address, verdict):
         robot = Robot(address, preset("six-motor"))

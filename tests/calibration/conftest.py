@@ -29,7 +29,8 @@ def quick_plans(monkeypatch):
     def plan(state, profile, *, target, time, stance=None):
         return translate(solve(state, target=target).moves, profile, state, stance=stance)
 
-    monkeypatch.setattr("cubebot.app.job.plan", plan)
+    for module in "job", "closed_loop":
+        monkeypatch.setattr(f"cubebot.app.job.{module}.plan", plan)
 
 
 @pytest.fixture

@@ -7,7 +7,8 @@ from random import Random
 
 import pytest
 
-from cubebot.calibration import load_profile, rig_names, save_profile
+from cubebot.calibration import load_profile, save_profile
+from cubebot.calibration.profiles import rig_names
 from cubebot.cube import State
 from cubebot.robot import preset
 

@@ -5,11 +5,10 @@ import cv2
 import numpy as np
 import pytest
 
-from cubebot.app.clicks import Clicks
-from cubebot.app.rig_camera import _after
+from cubebot.app.job.rig_camera import _after
 from cubebot.app.simulated_camera import SimulatedCamera
-from cubebot.calibration import rig_names
-from cubebot.calibration.profiles import load_rig
+from cubebot.app.window.clicks import Clicks
+from cubebot.calibration.profiles import load_rig, rig_names
 from cubebot.calibration.tours import Routes
 from cubebot.cube import State
 from cubebot.robot import preset
@@ -83,7 +82,7 @@ def test_bad_points_are_refused(cubebot, points, said):
 
 def test_a_camera_that_misses_the_cube_falls_back_on_clicks(cubebot, monkeypatch):
     monkeypatch.setattr(SimulatedCamera, "grab", lambda self: self._camera.room[:120, :160].copy())
-    monkeypatch.setattr("cubebot.app.window.why_no_window", lambda: "There is no display")
+    monkeypatch.setattr("cubebot.app.window.pane.why_no_window", lambda: "There is no display")
     result = cubebot("calibrate", "camera", "--port", "sim://")
     assert (result.code, "--at F1=" in result.err, "my-six-motor" in rig_names()) == (3, True, False)
 
@@ -92,17 +91,17 @@ def test_clicks_can_be_skipped_and_undone():
     clicks = Clicks("F")
     assert clicks.prompt == "Click F1: front side, next to up and left"
     clicks.click(10, 11)
-    clicks.key(ord(" "))
+    clicks.key(" ")
     clicks.click(99, 99)
-    clicks.key(8)
+    clicks.key("\b")
     clicks.click(30, 31)
-    clicks.key(ord("n"))
+    clicks.key("n")
     assert clicks.prompt == "Click U1: up side, next to left and back"
     clicks.click(50, 51)
-    clicks.key(13)
+    clicks.key("\r")
     assert (clicks.done, clicks.points) == (True, {"F1": (10, 11), "F3": (30, 31), "U1": (50, 51)})
     with pytest.raises(PersonNeeded):
-        clicks.key(ord("q"))
+        clicks.key("q")
 
 
 @pytest.mark.parametrize("rig", ["six-motor", "two-gripper", "flipper"])

@@ -201,18 +201,20 @@ def test_a_real_camera_is_read_as_a_stream_of_frames(cubebot, benches, monkeypat
     before = path.read_bytes()
     assert (cubebot("calibrate", "camera", "--rig", "mine", "--port", "sim://").code, path.read_bytes()) == (2, before)
     monkeypatch.setattr("cubebot.vision.live.devices.open_device", Webcam)
-    monkeypatch.setattr("cubebot.app.rig_camera.is_simulated", lambda _: False)
+    monkeypatch.setattr("cubebot.app.job.rig_camera.is_simulated", lambda _: False)
     found = cubebot("run", "--rig", "mine", "--port", f"sim://?state={NEAR}", "--json").json
     assert (State(found["state"]), found["solved"]) == (NEAR, True)
 
 
 @pytest.mark.usefixtures("quick_plans")
 def test_a_real_port_asks_before_it_uses_a_bare_preset(cubebot, benches, monkeypatch):
-    monkeypatch.setattr("cubebot.app.job.is_simulated", lambda _: False)
+    monkeypatch.setattr("cubebot.app.job.view.is_simulated", lambda _: False)
     arguments = "run", "--state", CUBE, "--port", "sim://"
     refused = cubebot(*arguments, typed="n\n")
     assert (refused.code, "bare preset" in refused.err, any(benches[-1].angles.values())) == (3, True, False)
-    assert cubebot(*arguments, typed="y\ny\n").code == 0
+    scripted = cubebot(*arguments, "--yes")
+    assert (scripted.code, "--copy" in scripted.err, any(benches[-1].angles.values())) == (3, True, False)
+    assert cubebot(*arguments, typed="y\ny\n").code == cubebot(*arguments, "--yes", typed="y\n").code == 0
     save_profile("mine", preset("six-motor"))
     calibrated = cubebot(*arguments, "--rig", "mine", typed="y\n")
     assert (calibrated.code, "bare preset" in calibrated.err) == (0, False)

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -6,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from cubebot.calibration import load_profile, rig_names, save_profile
+from cubebot.calibration import load_profile, save_profile
 from cubebot.calibration.colours import load_palette, save_palette
-from cubebot.calibration.profiles import load_rig
+from cubebot.calibration.profiles import load_rig, rig_names
 from cubebot.cube import State
 from cubebot.robot import preset
 from cubebot.support import InputError
@@ -76,12 +77,32 @@ def test_a_file_from_notepad_loads_and_saves(sample, encoding):
     assert load_rig(sample) == expected
 
 
+@pytest.mark.parametrize("case", [str.upper, str.lower, str.title])
+def test_a_file_in_another_letter_case_loads_and_saves(sample, case):
+    def recase(path):
+        path.write_text(re.sub("(?i)true|false", lambda word: word[0].lower(), case(path.read_text())))
+        return path
+
+    expected = load_rig(sample)
+    assert load_rig(recase(sample))[0].model_dump_json().upper() == expected[0].model_dump_json().upper()
+    save_profile(sample, *expected)
+    assert load_rig(sample) == expected
+    assert load_profile(recase(save_profile("mine", preset("two-gripper")))) == preset("two-gripper")
+    palette = load_palette(SAMPLES / "colours-format-1.toml")
+    assert load_palette(recase(save_palette("mine", palette))) == palette
+
+
+def test_a_name_may_be_in_another_letter_case():
+    save_profile("Mine", preset("flipper"))
+    assert load_profile("MINE") == load_profile("Flipper") == preset("flipper")
+
+
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
         ("reversed = true", "reverse = true", "steppers.F.reverse: no such key (did you mean reversed?)"),
         ("stop_pin", "stoppin", "stoppin: no such key (did you mean stop_pin?)"),
-        ("[steppers.F]", "[steppers.f]", "steppers.f: no such key (did you mean F?)"),
+        ("[steppers.F]", "[steppers.r]", "steppers.R: it is there twice"),
         ("step = 3", "step = 2", "steppers.F.step: pin 2 is already used by steppers.R.step"),
         ('"A4"', '"A1"', "stop_pin: pin A1 is already used by steppers.B.direction"),
         ("step = 3", "step = 54", "steppers.F.step: the Uno has no free pin 54"),
@@ -131,7 +152,7 @@ def test_a_bad_profile_stops_a_run_before_any_port_is_opened(cubebot, sample, be
     assert "steppers.F.step" in result.err
 
 
-@pytest.mark.parametrize("name", ["nope", "", "a*b", "x" * 500, "missing/file.toml"])
+@pytest.mark.parametrize("name", ["nope", "", "a*b", "x" * 500, "missing/file.toml", "~nobody at all/file.toml"])
 def test_an_unknown_name_is_bad_input(name):
     with pytest.raises(InputError):
         load_profile(name)
@@ -173,7 +194,5 @@ def test_a_colour_profiles_mistake_is_refused_with_the_way_round_it(old, new, sa
 
 def test_a_profile_without_a_camera_loads_no_opencv():
     save_profile("mine", preset("flipper"))
-    code = (
-        "import sys, cubebot.calibration as c, cubebot.app.job; c.load_profile('mine'); sys.exit('cv2' in sys.modules)"
-    )
+    code = "import sys, cubebot.app.job.job as job; job.load_profile('mine'); sys.exit('cv2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from cubebot.calibration import load_profile, rig_names, save_profile
+from cubebot.calibration import load_profile, save_profile
+from cubebot.calibration.profiles import rig_names
 from cubebot.cube import Moves, State
 from cubebot.robot import preset, translate
 

@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 
-from cubebot.firmware import toolchain, write_sketch
+from cubebot.firmware import toolchain
 from cubebot.firmware.emulator import EMULATOR_PACKAGES, can_emulate
-from cubebot.firmware.toolchain import MissingTools, build
+from cubebot.firmware.toolchain import MissingTools, build, write_sketch
 from cubebot.robot import Robot, preset, translate
 from cubebot.support import InputError
 

@@ -37,7 +37,16 @@ def test_a_journal_saved_by_notepad_reads(tmp_path):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [(b'"format": 1', b'"format": 2'), (b'"begun": 4', b'"begun": 9'), (b'{"sent": 2}', b"{"), (b'"turns"', b'"x"')],
+    [
+        (b'"format": 1', b'"format": 2'),
+        (b'"begun": 4', b'"begun": 9'),
+        (b'{"sent": 2}', b"{"),
+        (b'"turns"', b'"x"'),
+        (b'"begun": 4', b'"begun": 1e999'),
+        (b'"turns": ["U"', b'"turns": ["U R F"'),
+        (b'"notes": ', b'"notes": ' + b"[" * 5000),
+    ],
+    ids=range(7),
 )
 def test_a_damaged_journal_is_refused_with_a_way_on(tmp_path, old, new):
     with pytest.raises(InputError, match="scan the cube again"):

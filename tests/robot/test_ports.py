@@ -88,7 +88,7 @@ def test_auto_finds_the_board_and_says_nothing_to_anyone(plug):
     ("devices", "words"),
     [
         ([], "No Arduino is plugged in"),
-        ([OURS, OURS], "several boards: /dev/pts.*, /dev/pts.* Choose one with --port"),
+        ([OURS, OURS], "several boards: /dev/pts.*, /dev/pts.* Choose one of them .--port"),
         ([PRINTER], "No cubebot firmware answers .* cubebot flash --port /dev/pts"),
         ([OLD], "old firmware, version 0.* cubebot flash"),
         ([NEWER], "newer firmware.* Upgrade cubebot"),

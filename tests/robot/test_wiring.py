@@ -45,10 +45,14 @@ def wiring():
     return Wiring(board="uno", steppers=steppers, servos={"arm": Servo(**ARM)}, conflicts=[("X", "Y")])
 
 
+def test_an_action_of_over_30_s_is_refused():
+    with pytest.raises(InputError, match="over 30 s"):
+        Wiring(board="uno", steppers={"X": Stepper(**X, speed=10)}).seconds(Action("a", {"X": 4}))
+
+
 def test_times(wiring):
     assert [wiring.seconds(Action("", {"X": turns})) for turns in (1, -2)] == [0.075, 0.13]
     assert wiring.seconds(Action("", {"Y": 0.1})) == 0.1  # too short to reach its speed: 2 * sqrt(9 / 3600)
-    assert wiring.seconds(Action("", {"X": 1}, min_seconds=0.2)) == 0.2
     assert wiring.seconds(Action("", positions={"arm": "in"}, overshoot=False), {"arm": "out"}) == 0.41
     assert wiring.seconds(Action("", positions={"arm": "in"}), {"arm": "out"}) == 0.5  # the limit halves the overshoot
 
@@ -63,7 +67,6 @@ def test_times(wiring):
         (Action("a", {"X": float("nan")}), "limit of 25,600 steps"),
         (Action("a", positions={"arm": "up"}), "no position 'up'"),
         (Action("a", positions={"arm": 2001}), "550 to 2000"),
-        (Action("a", min_seconds=31), "over 30 s"),
     ],
 )
 def test_what_the_firmware_would_refuse_is_refused_beforehand(wiring, action, words):

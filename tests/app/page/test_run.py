@@ -5,11 +5,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from cubebot.app import job
+from cubebot.app.job import view
+from cubebot.app.job.notes import broken_run
 from cubebot.app.page import run, runner
 from cubebot.calibration import save_profile
 from cubebot.cube import STANDARD_SCHEME, State
-from cubebot.robot import preset
+from cubebot.robot import ports, preset
 
 SCRAMBLE = "R U2 F' L D B2"
 SOLVED = list(STANDARD_SCHEME.paint(State.solved()))
@@ -24,7 +25,7 @@ def begin(client):
 @pytest.fixture
 def as_if_real(monkeypatch):
     """The simulated board is asked and answered for as a real one is."""
-    for module in (job, run, runner):
+    for module in (view, run, runner):
         monkeypatch.setattr(module, "is_simulated", lambda _: False)
 
 
@@ -78,8 +79,16 @@ def test_ctrl_c_finishes_the_action_and_a_second_stops_at_once(serve, monkeypatc
     monkeypatch.setattr(run.Run, "_keep_pace", press)
     client.post("run/answer", question=begin(client)["question"]["id"], choice=0)
     client.thread.join()
-    broken = job.broken_run("sim://")
+    broken = broken_run("sim://")
     assert (broken.cause, broken.begun - broken.done) == (cause, presses - 1)
+
+
+def test_a_missing_board_is_told_without_a_commands_flags(serve, monkeypatch):
+    monkeypatch.setattr(ports.list_ports, "comports", list)
+    client = serve()
+    client.do("run/choose", port="auto")
+    message = begin(client)["message"]
+    assert ("No Arduino" in message, "simulator" in message, "--" in message) == (True, True, False)
 
 
 def test_a_slip_is_never_called_solved(serve, pauses):

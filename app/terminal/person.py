@@ -1,21 +1,14 @@
-"""What the calibrations share at a terminal: the person who answers, and the file that they end in."""
+"""The person who answers a calibration's questions at a terminal."""
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 import typer
 
-from ..calibration import is_preset, load_profile
-from ..calibration.person import Key, gave_up
-from ..calibration.profiles import profile_path
-from ..cube import Scheme
-from ..robot import Robot
-from ..robot.robot import Question
-from ..robot.simulator import Bench
-from ..support import PersonNeeded
-from .job_terminal import JobView
-from .terminal import choose, confirm, has_person, messages, tell
+from ...calibration.person import Key, gave_up
+from ...robot.simulator import Bench
+from ...support import PersonNeeded
+from . import choose, confirm, has_person, messages, tell
 
 # Arrow keys as a Unix terminal sends them, in either mode, and as the Windows console does.
 _ARROWS: dict[Key, tuple[str, str]] = {
@@ -86,39 +79,3 @@ class TerminalPerson:
                 way = f"{abs(turned):.0f} degrees {'anti' * (turned < 0)}clockwise"
                 tell(f"(The simulated shaft {name} turned {way}.)", "cyan")
         self._angles = dict(bench.angles)
-
-
-def destination(rig: str, name: str | None) -> str:
-    """Where a calibration of `rig` is to be saved. Another profile is replaced only if the user says so."""
-    name = name or (f"my-{rig}" if is_preset(rig) else rig)
-    path = profile_path(name)
-    if path.exists() and (is_preset(rig) or not path.samefile(profile_path(rig))):
-        load_profile(name)  # one that cannot be read cannot be saved into either, and that is better known now
-        instead = f"To build on it, use --rig {name}. To keep it, choose another --name."
-        if not confirm(f"The profile {name} exists. Replace it with one made from {rig}?", instead):
-            raise PersonNeeded(instead)
-    return name
-
-
-def saved(path: Path, next_step: str) -> None:
-    print(path)
-    tell(f"Saved. Next: {next_step}")
-
-
-def load_cube(robot: Robot, rig: str, scheme: Scheme, *, yes: bool) -> None:
-    """Ask as `run` does."""
-    view = JobView(yes, json=False)
-
-    def ask(question: Question) -> None:
-        if question == "hands clear":
-            view.ask_hands_clear()
-        else:
-            view.ask_to_load(None, scheme, robot.profile.mechanics.loading.format_map(scheme))
-
-    check_preset(robot, rig, yes=yes)
-    robot.load((lambda _: None) if robot.bench else ask)
-
-
-def check_preset(robot: Robot, rig: str, *, yes: bool) -> None:
-    if is_preset(rig) and not robot.bench:
-        JobView(yes, json=False).ask_bare_preset(rig)

@@ -7,19 +7,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ..calibration.profiles import load_rig
-from ..cube import Scheme
-from ..robot import Robot
-from ..robot.ports import is_simulated
-from ..robot.simulator.faults import Options
-from ..support import DeviceError, InputError
+from ...calibration.profiles import load_rig
+from ...cube import Scheme
+from ...robot import Robot
+from ...robot.ports import is_simulated
+from ...robot.simulator.faults import Options
+from ...support import DeviceError, InputError
 
 if TYPE_CHECKING:  # a run without a camera loads no OpenCV
     import numpy as np
 
-    from ..calibration.sight import Grab
-    from ..vision.fixed import FixedView
-    from ..vision.live import FrameSource
+    from ...calibration.sight import Grab
+    from ...vision.fixed import FixedView
+    from ...vision.live import FrameSource
 
 SIMULATED, NONE = "sim", "none"
 _DELAY = 0.3  # seconds, until a profile says
@@ -34,8 +34,8 @@ class RigCamera:
     @contextmanager
     def opened(self, robot: Robot, scheme: Scheme) -> Iterator[Grab]:
         """`scheme` gives a simulated cube its colours."""
-        from ..vision.live import FrameSource
-        from .simulated_camera import SimulatedCamera
+        from ...vision.live import FrameSource
+        from ..simulated_camera import SimulatedCamera
 
         if robot.bench and self.source == SIMULATED:
             yield SimulatedCamera(robot.bench, self.seed, scheme).grab
@@ -47,7 +47,7 @@ class RigCamera:
 
     def stickers(self, robot: Robot) -> FixedView:
         """Where they are in the picture. A simulated camera can tell without a calibration."""
-        from .simulated_camera import SimulatedCamera
+        from ..simulated_camera import SimulatedCamera
 
         if self.view:
             return self.view
@@ -90,7 +90,7 @@ def _chosen(rig: str, port: str, source: str | None) -> RigCamera | None:
 def _not_calibrated(source: str) -> InputError:
     return InputError(
         "This profile does not say where the rig's camera sees the stickers. Run `cubebot calibrate camera` first. "
-        f"To show the cube by hand instead, leave out --camera: cubebot run {source if source.isdecimal() else 0}"
+        f"To hold the cube up to a camera, name it without --camera: cubebot run {source if source.isdecimal() else 0}"
     )
 
 

@@ -8,9 +8,9 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
-from ..cube.net import net_markup
-from ..vision.live import LiveScan
-from .terminal import messages, show_net, tell
+from ...cube.net import net_markup
+from ...vision.live import LiveScan
+from . import messages, show_net, tell
 
 
 class TerminalView:

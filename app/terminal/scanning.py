@@ -7,14 +7,14 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from ..cube import State
-from ..cube.geometry import sticker_name
-from ..support import CubebotError, InputError, PersonNeeded
-from ..vision import Palette, Scan, scan_images
-from ..vision.live.devices import is_moving_source
-from ..vision.report import write_report
+from ...cube import State
+from ...cube.geometry import sticker_name
+from ...support import CubebotError, InputError, PersonNeeded
+from ...vision import Palette, Scan, scan_images
+from ...vision.live.devices import is_moving_source
+from ...vision.report import write_report
+from . import ask, has_person, pick_net, print_json, show_net, tell
 from .live import scan_live
-from .terminal import ask, has_person, pick_net, print_json, show_net, tell
 
 
 def scan_sources(

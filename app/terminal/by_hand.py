@@ -1,29 +1,28 @@
 """With no robot: the moves one at a time, in notation and in words."""
 
-from ..cube import Moves, Scheme, State
-from ..robot import CannotConnect
-from ..solver import solve
-from .job import Outcome
-from .job_terminal import outcome_fields
+from ...cube import Moves, Scheme, State
+from ...robot import CannotConnect
+from ...robot.ports import NO_BOARD
+from ...solver import solve
+from ..job.outcome import Outcome
+from . import ask, has_person, print_json, show_net, tell
 from .loading import show_loading
-from .terminal import ask, has_person, print_json, show_net, tell
 
 
 def solve_by_hand(
     state: State, scheme: Scheme, target: State | None, time: float | None, json: bool, *, wanted_robot: bool
 ) -> None:
     """Where a robot was wanted and no person can stand in for it, the moves are still given, but the run fails."""
-    no_robot = "No Arduino is plugged in. Check its USB cable, name its port with --port, or try --port sim://"
     if wanted_robot and has_person():
-        tell(f"{no_robot}\nMeanwhile, here are the moves to make by hand.", "yellow")
+        tell(f"{NO_BOARD}\nMeanwhile, here are the moves to make by hand.", "yellow")
     moves = solve(state, target=target, time=time).moves
     _guide(state, scheme, moves)
     if json:
-        print_json(outcome_fields(Outcome(state, moves)))
+        print_json(Outcome(state, moves).fields())
     else:
         print(moves)
     if wanted_robot and not has_person():
-        raise CannotConnect(no_robot)
+        raise CannotConnect(NO_BOARD)
 
 
 def _guide(state: State, scheme: Scheme, moves: Moves) -> None:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...cube import COLOURS, FACES, STANDARD_SCHEME, Scheme, State
-from ...support import InputError, PersonNeeded
-from ..options import Corrections, Mirror, Port, Report, Rig, Sources
-from ..terminal import ask, confirm, has_person, tell
+from ....cube import COLOURS, FACES, STANDARD_SCHEME, Scheme, State
+from ....support import InputError, PersonNeeded
+from ...options import Corrections, Mirror, Port, Report, Rig, Sources, keyword
+from ...terminal import ask, confirm, has_person, tell
 
 if TYPE_CHECKING:
-    from ...vision import Scan
+    from ....vision import Scan
 
 _PAIRS_SHOWN = 4
 _CURES = {
@@ -26,7 +26,9 @@ _ANY_CURE = "Light the cube evenly from the side, with no glare on it and no win
 
 def colours(
     sources: Sources = None,
-    name: Annotated[str, typer.Option(help="The name or path to save under. Scans use `default` unasked.")] = "default",
+    name: Annotated[
+        str, typer.Option(help="The name or path to save under. Scans use `default` unasked.", callback=keyword)
+    ] = "default",
     scheme: Annotated[
         str | None, typer.Option(metavar="WRGYOB", help="A solved cube's colours, in the order U R F D L B.")
     ] = None,
@@ -34,18 +36,21 @@ def colours(
     corrections: Corrections = None,
     report: Report = None,
     camera: Annotated[
-        str | None, typer.Option(metavar="SOURCE", help="Have the rig show the cube to this camera, fixed on it.")
+        str | None,
+        typer.Option(
+            metavar="SOURCE", help="Have the rig show the cube to this camera, fixed on it.", callback=keyword
+        ),
     ] = None,
     rig: Rig = "six-motor",
     port: Port = "auto",
     yes: Annotated[bool, typer.Option("--yes", help="Take a sure scan as confirmed, and the cube as loaded.")] = False,
 ) -> None:
     """Learn this cube under this lamp, its colour scheme, and whether the camera mirrors."""
-    from ...calibration import documents
-    from ...calibration.colours import palette_path, save_palette
-    from ...vision.palette import learn_palette
-    from ..calibrating import saved
-    from ..scanning import scan_sources, settled, sure_cube
+    from ....calibration import documents
+    from ....calibration.colours import palette_path, save_palette
+    from ....vision.palette import learn_palette
+    from ...terminal.scanning import scan_sources, settled, sure_cube
+    from .saving import saved
 
     if (path := palette_path(name)).exists():
         documents.read(path)  # one that cannot be read cannot be saved into, and that is better known now
@@ -79,13 +84,14 @@ def _scheme(text: str) -> Scheme:
 
 
 def _by_the_rig(rig: str, port: str, source: str, scheme: Scheme, yes: bool) -> Scan:
-    from ...calibration import load_profile
-    from ...calibration.sight import Sight
-    from ...robot import Robot
-    from ..calibrating import load_cube
-    from ..rig_camera import rig_camera
-    from ..scanning import show_scan
-    from ..true_rig import true_rig
+    from ....calibration import load_profile
+    from ....calibration.sight import Sight
+    from ....robot import Robot
+    from ...job.rig_camera import rig_camera
+    from ...job.true_rig import true_rig
+    from ...job.view import questions
+    from ...terminal.job_view import JobView
+    from ...terminal.scanning import show_scan
 
     profile = load_profile(rig)
     if not (eye := rig_camera(rig, port, source)):
@@ -94,7 +100,7 @@ def _by_the_rig(rig: str, port: str, source: str, scheme: Scheme, yes: bool) -> 
         sight = Sight(robot, grab, eye.stickers(robot), scheme)
         if robot.bench:
             robot.bench.cube = robot.bench.cube or State.solved()
-        load_cube(robot, rig, scheme, yes=yes)
+        robot.load(questions(JobView(yes), rig, port, profile, None, scheme))
         sighting = sight.scan()
         sight.make(sight.routes.after_moves(sight.here, sighting.moves.inverse()).steps)  # or it could not be confirmed
         sight.let_go()
@@ -108,7 +114,7 @@ def _is_solved(scan: Scan) -> bool:
 
 def _of_solved(scan: Scan, given: Scheme | None, mirror: str, yes: bool) -> Scan:
     """Plain faces look the same in a mirror and fit together in any order, so both must be told."""
-    from ..scanning import sure_cube
+    from ...terminal.scanning import sure_cube
 
     sure_cube(scan, json=False)
     asking = has_person() and not yes
@@ -131,8 +137,8 @@ def _of_solved(scan: Scan, given: Scheme | None, mirror: str, yes: bool) -> Scan
 
 def _confirmed(scan: Scan, *, either_way: bool) -> Scan:
     """A cube of an unknown scheme cannot be told from its mirror image, except by the person who holds it."""
-    from ...vision import scan_readings
-    from ..scanning import show_scan
+    from ....vision import scan_readings
+    from ...terminal.scanning import show_scan
 
     def is_theirs(scan: Scan) -> bool:
         held = f", held with {scan.scheme['U']} up and {scan.scheme['F']} in front" if scan.size == 3 else ""
@@ -149,7 +155,7 @@ def _confirmed(scan: Scan, *, either_way: bool) -> Scan:
 
 
 def _show_separation(scan: Scan) -> None:
-    from ...vision.palette import WELL_SEPARATED, separation
+    from ....vision.palette import WELL_SEPARATED, separation
 
     pairs = separation(scan)
     tell(f"The closest colours, in spreads of their own stickers ({WELL_SEPARATED:.0f} or more is good):")

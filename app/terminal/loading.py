@@ -3,9 +3,9 @@
 from rich.style import Style
 from rich.text import Text
 
-from ..cube import FACES, Scheme, State
-from ..cube.scheme import DISPLAY_RGB
-from .terminal import messages, show_net
+from ...cube import FACES, Scheme, State
+from ...cube.scheme import DISPLAY_RGB
+from . import messages, show_net
 
 _PITCH, _DEPTH = 6, 3  # pixels to a piece, across and into the picture; a character holds two, one above the other
 _BODY = "#181818"

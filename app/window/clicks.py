@@ -1,19 +1,16 @@
 """A window in which the user points out the stickers that the rig's camera sees."""
 
-from contextlib import suppress
-
 import cv2
 import numpy as np
 
-from ..calibration.person import gave_up
-from ..cube import FACES
-from ..cube.geometry import CORNER_STICKERS, EDGE_STICKERS, FACE_WORDS
-from ..vision.fixed.view import PLACE_NAMES, mark
+from ...calibration.person import gave_up
+from ...cube import FACES
+from ...cube.geometry import CORNER_STICKERS, EDGE_STICKERS, FACE_WORDS
+from ...vision.fixed.view import PLACE_NAMES, mark
+from .pane import BACKSPACE, ENTER, QUIT, Pane
 
-TITLE = "cubebot: click the stickers"
 BANNER = 60  # pixels above the picture
 _HELP = "Space: hidden   N: next side   Backspace: undo   Enter: done   Q: quit"
-_ESCAPE, _ENTER, _BACKSPACE = 27, (10, 13), (8, 127)
 
 
 class Clicks:
@@ -41,17 +38,16 @@ class Clicks:
             self.points[self._names[self._at]] = x, y
             self._go(self._at + 1)
 
-    def key(self, key: int) -> None:
-        letter = chr(key).lower()
-        if letter == "q" or key == _ESCAPE:
+    def key(self, key: str) -> None:
+        if key == QUIT:
             raise gave_up()
-        if key in _BACKSPACE and self._earlier:
+        if key in BACKSPACE and self._earlier:
             self._at = self._earlier.pop()
             self.points.pop(self._names[self._at], None)
-        elif key in _ENTER:
+        elif key in ENTER:
             self._go(len(self._names))
-        elif letter in " n":
-            self._go(self._at + 1 if letter == " " else self._at // 9 * 9 + 9)
+        elif key in " n":
+            self._go(self._at + 1 if key == " " else self._at // 9 * 9 + 9)
 
     def drawn(self, picture: np.ndarray) -> np.ndarray:
         canvas = cv2.copyMakeBorder(picture, BANNER, 0, 0, max(0, 640 - picture.shape[1]), cv2.BORDER_CONSTANT)
@@ -67,26 +63,12 @@ class Clicks:
 
 
 def ask_for_clicks(picture: np.ndarray, first_side: str) -> dict[str, tuple[float, float]]:
-    clicks, was_visible = Clicks(first_side), False
-
-    def on_mouse(event: int, x: int, y: int, *_: object) -> None:
-        if event == cv2.EVENT_LBUTTONDOWN and y >= BANNER and x < picture.shape[1]:
-            clicks.click(x, y - BANNER)
-
-    cv2.namedWindow(TITLE, cv2.WINDOW_AUTOSIZE | cv2.WINDOW_GUI_NORMAL)
-    cv2.setMouseCallback(TITLE, on_mouse)
-    try:
+    clicks = Clicks(first_side)
+    with Pane("cubebot: click the stickers") as pane:
         while not clicks.done:
-            cv2.imshow(TITLE, clicks.drawn(picture))
-            clicks.key(cv2.waitKey(30) & 0xFF)
-            visible = False
-            with suppress(cv2.error):
-                visible = cv2.getWindowProperty(TITLE, cv2.WND_PROP_VISIBLE) > 0  # some toolkits always say -1
-            if was_visible and not visible:
-                raise gave_up()
-            was_visible = visible
-    finally:
-        with suppress(cv2.error):
-            cv2.destroyWindow(TITLE)
-        cv2.waitKey(1)  # macOS closes it only when events are next handled
+            key, points = pane.present(clicks.drawn(picture), 0.03)
+            for x, y in points:
+                if y >= BANNER and x < picture.shape[1]:
+                    clicks.click(x, y - BANNER)
+            clicks.key(key)
     return clicks.points

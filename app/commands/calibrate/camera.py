@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...support import InputError, PersonNeeded, atomic_write
-from ..options import Camera, Colours, Name, Port, Rig, Yes
-from ..terminal import tell
+from ....support import InputError, PersonNeeded, atomic_write
+from ...options import Camera, Colours, Name, Port, Rig, Yes
+from ...terminal import tell
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     import numpy as np
 
-    from ...calibration.sight import Tour
-    from ...vision.fixed import FixedView
+    from ....calibration.sight import Tour
+    from ....vision.fixed import FixedView
 
 Points = dict[str, tuple[float, float]]
 
@@ -36,21 +36,22 @@ def camera(
     yes: Yes = False,
 ) -> None:
     """Find the stickers that a camera fixed on the rig sees, so that `run` needs no hands."""
-    from ...calibration import load_profile, save_profile
-    from ...calibration.camera import locate, trial
-    from ...calibration.colours import load_palette
-    from ...calibration.profiles import load_rig, profile_path
-    from ...calibration.sight import Sight, Tour
-    from ...cube import STANDARD_SCHEME, State
-    from ...robot import Robot
-    from ..calibrating import destination, load_cube, saved
-    from ..rig_camera import SIMULATED, camera_to_calibrate
-    from ..scanning import show_scan
-    from ..true_rig import true_rig
+    from ....calibration.camera import locate, trial
+    from ....calibration.colours import load_palette
+    from ....calibration.profiles import load_rig, profile_path, save_profile
+    from ....calibration.sight import Sight, Tour
+    from ....cube import STANDARD_SCHEME, State
+    from ....robot import Robot
+    from ...job.rig_camera import SIMULATED, camera_to_calibrate
+    from ...job.true_rig import true_rig
+    from ...job.view import questions
+    from ...terminal.job_view import JobView
+    from ...terminal.scanning import show_scan
+    from .saving import destination, saved
 
-    profile, palette, points = load_profile(rig), load_palette(colours), _points(at or [])
+    (profile, earlier), palette, points = load_rig(rig), load_palette(colours), _points(at or [])
     eye, scheme = camera_to_calibrate(rig, port, camera), palette.scheme if palette else STANDARD_SCHEME
-    name, earlier = destination(rig, name), load_rig(rig)[1]
+    name = destination(rig, name)
     if name == rig and earlier and earlier.source != SIMULATED == eye.source:
         raise InputError(f"That would replace the real camera of {rig} with a simulated one. Give another --name.")
     snapshot = profile_path(name).with_suffix(".camera.png")
@@ -58,7 +59,7 @@ def camera(
         if robot.bench:
             robot.bench.cube = robot.bench.cube or State.solved()
         tell("A solved cube is best: its stickers are found from any angle. With any other, a whole face must show.")
-        load_cube(robot, rig, scheme, yes=yes)
+        robot.load(questions(JobView(yes), rig, port, profile, None, scheme))
         tour, view = Tour(robot, grab), None
         try:
             if not (click or points):
@@ -91,9 +92,9 @@ def _points(texts: Sequence[str]) -> Points:
 
 
 def _pointed_out(tour: Tour, source: str, points: Points, snapshot: Path) -> FixedView:
-    from ...vision.fixed.locating import of_clicks
-    from ..clicks import ask_for_clicks
-    from ..window import why_no_window
+    from ....vision.fixed.locating import of_clicks
+    from ...window.clicks import ask_for_clicks
+    from ...window.pane import why_no_window
 
     tour.make(tour.routes.to_show(tour.stance.pose))
     picture = tour.grab()

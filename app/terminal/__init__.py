@@ -1,4 +1,4 @@
-"""Talking to the user: results on stdout, everything else on stderr."""
+"""Talking to the user: results on stdout, everything else on stderr. The modules here are views built on this."""
 
 import json
 import sys
@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 from rich.console import Console
 
-from ..cube.net import net_markup
-from ..support import PersonNeeded
+from ...cube.net import net_markup
+from ...support import PersonNeeded
 
 _USE_A_TERMINAL = "Run this in a terminal."
 

@@ -2,28 +2,31 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-from ..cube import Scheme, State
-from ..robot import Plan, RobotFault
-from ..robot.journal import journal_path, unfinished
-from ..support import CubebotError, DeviceError, PersonNeeded
-from .job import MAX_RETRIES, Job, Outcome
+from ...cube import Scheme, State
+from ...robot import Plan, RobotFault
+from ...robot.journal import journal_path, unfinished
+from ...robot.ports import is_offered, is_simulated
+from ...support import CubebotError, DeviceError, PersonNeeded
+from ..job.job import Job
+from ..job.outcome import Outcome
+from . import confirm, messages, pick_net, print_json, tell
 from .loading import show_loading
-from .terminal import confirm, messages, pick_net, print_json, tell
 
 if TYPE_CHECKING:
-    from ..vision import Scan
+    from ...vision import Scan
 
 _OR_YES = "Run this in a terminal, or add --yes once the rig is ready."
 
 
 class JobView:
-    def __init__(self, yes: bool, json: bool) -> None:
+    def __init__(self, yes: bool, json: bool = False) -> None:
         self._yes, self._json = yes, json
         columns = TextColumn("{task.description:<16}", markup=False), BarColumn(), MofNCompleteColumn()
         self._bar = Progress(*columns, console=messages, transient=True, disable=not messages.is_terminal)
@@ -34,25 +37,17 @@ class JobView:
         try:
             with closing(self):
                 outcome = work()
-            if outcome.solved is False and outcome.retries == MAX_RETRIES:
-                raise DeviceError(
-                    f"Not solved after {MAX_RETRIES} more tries: the cube ended as {outcome.final_state}. Turns keep "
-                    "slipping. Tighten the couplers or grips, or find a safe speed: cubebot calibrate timing --faster"
-                )
             if outcome.solved is False:
-                raise DeviceError(
-                    f"Not solved: the cube ended as {outcome.final_state}. It was not the cube that was planned for, "
-                    "or was loaded another way up, or a turn slipped. Scan it again."
-                )
+                raise DeviceError(f"Not solved: the cube ended as {outcome.final_state}. {outcome.why_unsolved}")
         except CubebotError as error:
             if isinstance(error, RobotFault) and error.begun and (command := _resumption(job)):
                 error.args = (f"{error} To finish, run: {command}",)
             if self._json:
-                print_json(outcome_fields(job.outcome) | {"error": str(error)})
+                print_json(job.outcome.fields() | {"error": str(error)})
             raise
         took = f"The robot took {outcome.elapsed_seconds:.2f} s (predicted: {outcome.robot_seconds:.2f} s)"
         if self._json:
-            print_json(outcome_fields(outcome))
+            print_json(outcome.fields())
         elif outcome.final_state is None:
             print(f"{took}: moves done, not checked.")
         else:
@@ -79,23 +74,28 @@ class JobView:
         else:
             tell("No moves are needed.")
 
-    def ask_bare_preset(self, rig: str) -> None:
+    def ask_bare_preset(self, rig: str, port: str) -> None:
+        """--yes vouches for the cube and the hands, not for the wiring, unless there is none to harm."""
         tell(
             f"{rig} is a bare preset: it has not been checked against your wiring. A swapped or reversed motor, or a "
             f"servo's end point, can jam the cube or strain the rig. To check them: cubebot calibrate rig --rig {rig}",
             "yellow",
         )
-        self._insist("Use the preset as it is?")
+        if not (self._yes and is_offered(port)):
+            as_profile = f"To vouch for it for good, make it a profile: cubebot calibrate rig --rig {rig} --copy"
+            _insist("Use the preset as it is?", as_profile)
 
     def ask_hands_clear(self) -> None:
         tell("The servos are about to start, and each jumps at first.")
-        self._insist("Is the rig empty, and are all hands clear?")
+        if not self._yes:
+            _insist("Is the rig empty, and are all hands clear?")
 
     def ask_to_load(self, state: State | None, scheme: Scheme, how: str) -> None:
         if state:
             show_loading(state, scheme)
         tell(how)
-        self._insist("Is the cube loaded, and are all hands clear?")
+        if not self._yes:
+            _insist("Is the cube loaded, and are all hands clear?")
 
     def progress(self, done: int) -> None:
         self._bar.update(self._task, completed=done, total=len(self._actions), description=str(self._actions[done - 1]))
@@ -107,7 +107,7 @@ class JobView:
     def pick_cube(self, report: str, candidates: Sequence[State], scheme: Scheme) -> State:
         tell(f"{report} Take the cube out, and turn any crooked layer square.")
         tell("If servos still grip it, hold it and switch their supply off for a moment.", "dim")
-        again = "Scan it instead: cubebot run --resume 0 (a camera's number, photos, or --state STATE)."
+        again = "To scan it instead, add a camera's number, photos or --state STATE to this command."
         if len(candidates) == 1 and self._yes:
             return candidates[0]
         question = f"With {scheme['U']} up and {scheme['F']} in front, which is your cube?"
@@ -119,21 +119,24 @@ class JobView:
         if self._bar.live.is_started:
             self._bar.stop()
 
-    def _insist(self, question: str) -> None:
-        if not self._yes and not confirm(question, _OR_YES):
-            raise PersonNeeded("The cube was not turned. Run this again when the rig is ready.")
+
+def _insist(question: str, without_person: str = _OR_YES) -> None:
+    if not confirm(question, without_person):
+        raise PersonNeeded("The cube was not turned. Run this again when the rig is ready.")
 
 
 def _resumption(job: Job) -> str | None:
     """A fault while the rig was showing the cube to its camera leaves no journal to name the rig and the target."""
-    command = f"cubebot run --resume --port {job.port.partition('?')[0]}"
+    port = job.port.partition("?")[0] if is_simulated(job.port) else job.port  # its options would repeat the fault
+    command = f"cubebot run --resume --port {_quoted(port)}"
     if unfinished(journal_path(job.port)):
         return command
     if not job.camera:
         return None
     target = f" --target {job.target}" if job.target and not job.target.is_solved else ""
-    return f"{command} --rig {job.rig}{' --camera sim' * bool(job.bench)}{target}"
+    return f"{command} --rig {_quoted(job.rig)}{' --camera sim' * bool(job.bench)}{target}"
 
 
-def outcome_fields(outcome: Outcome) -> dict[str, object]:
-    return {**vars(outcome), "moves": None if outcome.moves is None else str(outcome.moves)}
+def _quoted(word: str) -> str:
+    """In double quotes, which Windows' shells take too."""
+    return f'"{word}"' if re.search(r"[\s?&()']", word) else word

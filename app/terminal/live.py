@@ -5,13 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..support import DeviceError, InputError
-from ..vision import Palette, Scan
-from ..vision.live import FrameSource, LiveScan
-from ..vision.live.kept import KEPT_MINUTES, forget_faces, keep_faces, kept_faces
-from .live_terminal import TerminalView
-from .terminal import tell
-from .window import Window, why_no_window
+from ...support import DeviceError, InputError
+from ...vision import Palette, Scan
+from ...vision.live import FrameSource, LiveScan
+from ...vision.live.kept import KEPT_MINUTES, forget_faces, keep_faces, kept_faces
+from ..window.live_view import Window
+from ..window.pane import why_no_window
+from . import tell
+from .live_view import TerminalView
 
 _IDLE_MINUTES = 5  # a camera is not watched for ever
 _LAST_LOOK = 0.8  # seconds for which the finished net stays in the window

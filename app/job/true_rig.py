@@ -1,10 +1,10 @@
 """The rig behind a simulated port, which need not be the one that the profile describes."""
 
-from ..calibration import load_profile
-from ..robot import Profile
-from ..robot.ports import is_simulated
-from ..robot.simulator import Bench
-from ..robot.simulator.faults import Options
+from ...calibration import load_profile
+from ...robot import Profile
+from ...robot.ports import is_simulated
+from ...robot.simulator import Bench
+from ...robot.simulator.faults import Options
 
 
 def true_rig(port: str, profile: Profile) -> Bench | None:

@@ -1,0 +1,1 @@
+"""The scan-solve-turn-check job, once for every view."""

@@ -1,0 +1,36 @@
+"""What a job adds to the robot's journal, so that another process can finish it."""
+
+from typing import Self
+
+from pydantic import BaseModel, ValidationError
+
+from ...cube import COLOURS, Scheme
+from ...robot.journal import Unfinished, journal_path, unfinished
+from ...support import InputError
+
+
+class Notes(BaseModel):
+    rig: str  # the profile's name or path
+    scheme: tuple[str, ...] = COLOURS
+    camera: str | None = None
+
+    @classmethod
+    def of(cls, broken: Unfinished) -> Self:
+        """A run from Python leaves none."""
+        try:
+            notes = cls.model_validate({"rig": broken.rig, **broken.notes})
+        except ValidationError:
+            notes = None
+        if not notes or sorted(notes.scheme) != sorted(COLOURS):
+            raise InputError("Cannot resume: the journal's notes are damaged. Square the layers, and start a new run.")
+        return notes
+
+    @property
+    def loaded(self) -> Scheme:
+        return Scheme(self.scheme)
+
+
+def broken_run(port: str) -> Unfinished:
+    if broken := unfinished(journal_path(port)):
+        return broken
+    raise InputError("There is no unfinished run to resume. Start one with: cubebot run")

@@ -1,0 +1,1 @@
+"""The OpenCV windows. Everything here runs on the main thread, for macOS."""
