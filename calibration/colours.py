@@ -73,5 +73,7 @@ def _palette(path: Path) -> Palette:
         colours = tuple(spelt(values.scheme[face], COLOURS) for face in FACES)
         for at, colour in enumerate(colours):
             if colour not in COLOURS or colour in colours[:at]:
-                raise BadKey(f"scheme.{FACES[at]}", f"each face has its own one of {', '.join(COLOURS)}")
+                raise BadKey(
+                    f"scheme.{FACES[at]}", f"each face has its own one of {', '.join(COLOURS)}, not {colour!r:.40}"
+                )
     return Palette(tuple(values.shades[colour] for colour in COLOURS), Scheme(colours), values.mirrored)

@@ -54,7 +54,8 @@ def read(path: Path) -> dict[str, Any]:
     values = _parse(path).unwrap()
     version = values.pop(spelt("format", values), None)
     if type(version) is not int or version < 1:
-        raise InputError(f"{path}: format: it must be a version number. Begin the file with: format = {FORMAT}")
+        problem = "it is missing" if version is None else f"it must be a version number, not {version!r:.40}"
+        raise InputError(f"{path}: format: {problem}. Begin the file with `format = {FORMAT}`.")
     if version > FORMAT:
         raise InputError(f"{path}: format: {version} is newer than this cubebot's {FORMAT}. Upgrade cubebot.")
     return values

@@ -4,10 +4,10 @@ The file has one JSON object a line: the plan, then any number of {"sent": n} an
 {"fault": cause, "done": n, "begun": n}.
 """
 
+import io
 import json
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -100,14 +100,10 @@ def unfinished(path: Path) -> Unfinished | None:
     """The run in this journal, unless there is none or it ended well."""
     if not path.exists():
         return None
-    header, *lines = read_text(path, MAX_CHARACTERS).strip().splitlines() or [""]
     try:
-        plan = json.loads(header)
+        plan, *records = _records(read_text(path, MAX_CHARACTERS)) or [{}]
         if plan["format"] != FORMAT:
-            raise InputError(f"it has format {plan['format']}, from another version of cubebot")
-        records = [json.loads(line) for line in lines[:-1] if line.strip()]
-        with suppress(ValueError):  # a last line that was cut short was never acted on
-            records += map(json.loads, lines[-1:])
+            raise InputError(f"its format is {plan['format']!r:.20}, and this cubebot reads {FORMAT}")
         last = {"sent": 0, "done": 0} | {key: value for record in records for key, value in record.items()}
         run = Unfinished(
             plan["rig"],
@@ -130,3 +126,14 @@ def unfinished(path: Path) -> Unfinished | None:
             f"Cannot resume from {path}: {problem}. Square the layers, and scan the cube again, in a new run."
         ) from error
     return run if run.done < len(run.actions) else None
+
+
+def _records(text: str) -> list[Any]:
+    records = []
+    for number, line in enumerate(io.StringIO(text), 1):
+        try:
+            records += [json.loads(line)] if line.strip() else []
+        except ValueError:
+            if line.endswith("\n"):  # a last line that was cut short was never acted on
+                raise InputError(f"line {number} is not JSON") from None
+    return records

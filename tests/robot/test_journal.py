@@ -42,11 +42,12 @@ def test_a_journal_saved_by_notepad_reads(tmp_path):
         (b'"begun": 4', b'"begun": 9'),
         (b'{"sent": 2}', b"{"),
         (b'"turns"', b'"x"'),
+        (b'"begun": 4', b'"begun": 4,'),
         (b'"begun": 4', b'"begun": 1e999'),
         (b'"turns": ["U"', b'"turns": ["U R F"'),
         (b'"notes": ', b'"notes": ' + b"[" * 5000),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_damaged_journal_is_refused_with_a_way_on(tmp_path, old, new):
     with pytest.raises(InputError, match="scan the cube again"):
