@@ -1,7 +1,6 @@
 """Finding and opening the board's serial port."""
 
 import errno
-import os
 import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -57,7 +56,7 @@ def is_simulated(port: str) -> bool:
 
 def is_offered(port: str) -> bool:
     """Whether this is such an address as `cubebot simulate` offers: a pty, or a loopback socket."""
-    return port.startswith("socket://127.0.0.1:") or os.path.realpath(port).startswith("/dev/pts/")
+    return port.startswith(("/dev/pts/", "socket://127.0.0.1:"))
 
 
 def connect(
@@ -150,6 +149,6 @@ def _why_not(name: str, error: OSError) -> str:
             group = Path(name).group()
         return f"You have no permission to use {name}. Run `sudo usermod -aG {group} $USER`, then log out and in again."
     if error.errno == errno.ENOENT or "FileNotFoundError(" in str(error):
-        others = [candidate.device for candidate in candidates()]
-        return f"There is no port {name}. Check the USB cable, or choose one of: {', '.join([*others, 'sim://'])}"
+        others = f"{name}://" if is_simulated(f"{name}://") else ", ".join(each.device for each in candidates())
+        return f"There is no port {name}. " + (f"Choose one of: {others}" if others else "Check the USB cable.")
     return f"Cannot open {name}: {error}. Check the port's name and the cable."

@@ -22,7 +22,7 @@ class Search(StrEnum):
 
 
 Tiles = Annotated[list[str], typer.Argument(help="The tiles' numbers.", metavar="BOARD", show_default=False)]
-Algorithm = Annotated[Search, typer.Option(case_sensitive=False, help="The search. All give the same answer.")]
+Algorithm = Annotated[Search, typer.Option(help="The search. All give the same answer.")]
 Limit = Annotated[int | None, typer.Option(min=1, help="Give up after this many states.")]
 Show = Annotated[bool, typer.Option("--show", help="Draw each step.")]
 

@@ -24,7 +24,7 @@ def scramble(
     from ...solver import solve
 
     state = State.random(Random(seed), size)
-    if port is not None:
+    if port and port != "none":
         from ..job.job import Job
         from ..terminal.job_view import JobView
 

@@ -91,6 +91,9 @@ class Run:
             if not self._loaded:  # the job asks nothing of a simulator, but a person wants to see it start
                 how = plan.profile.mechanics.loading.format_map(scheme)
                 self._load("Ready to go", f"The simulator loads its own cube. For a real rig:\n{how}", "Start")
+                if self.job.camera:
+                    self._post("busy", "Setting up…", "The simulated camera is finding its stickers.")
+                    return
         if self._loaded:
             self._begin_turning()
         else:
@@ -140,10 +143,10 @@ class Run:
         return picked
 
     def progress(self, done: int) -> None:
+        if done == 1:  # only now is it known when the rig had taken hold and begun
+            self._began = max(self._began or 0, time.monotonic() - self._slowness * self._plan.times[0])
         if self._simulated:
             self._keep_pace(done)
-        elif done == 1:  # only now is it known when the rig had taken hold and begun
-            self._began = time.monotonic() - self._plan.times[0]
         self._done = done
         self._post_turning()
 

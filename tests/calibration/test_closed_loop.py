@@ -199,7 +199,9 @@ def test_a_real_camera_is_read_as_a_stream_of_frames(cubebot, benches, monkeypat
     view = SimulatedCamera(Bench(preset("flipper"))).view()
     path = save_profile("mine", preset("flipper"), view.model_copy(update={"source": "7", "delay": 0}))
     before = path.read_bytes()
-    assert (cubebot("calibrate", "camera", "--rig", "mine", "--port", "sim://").code, path.read_bytes()) == (2, before)
+    for name in (), ("--name", path):
+        result = cubebot("calibrate", "camera", "--rig", "mine", "--port", "sim://", *name)
+        assert (result.code, path.read_bytes()) == (2, before)
     monkeypatch.setattr("cubebot.vision.live.devices.open_device", Webcam)
     monkeypatch.setattr("cubebot.app.job.rig_camera.is_simulated", lambda _: False)
     found = cubebot("run", "--rig", "mine", "--port", f"sim://?state={NEAR}", "--json").json

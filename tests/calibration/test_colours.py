@@ -1,6 +1,7 @@
 import cv2
 import pytest
 
+from cubebot.app.simulated_camera import SimulatedCamera
 from cubebot.calibration.colours import load_palette, palette_names
 from cubebot.cube import FACES, STANDARD_SCHEME, Moves, Scheme, State
 from cubebot.vision import render_faces
@@ -66,6 +67,15 @@ def test_a_stale_profile_leaves_another_cube_under_another_lamp_right(cubebot, p
 def test_the_rig_can_show_the_cube_and_leaves_it_as_it_was(cubebot, benches):
     result = cubebot("calibrate", "colours", "--camera", "sim", "--port", "sim://")
     assert (result.code, load_palette().scheme, benches[-1].state) == (0, STANDARD_SCHEME, State.solved())
+
+
+def test_a_solved_cube_in_other_colours_than_were_asked_for_teaches_nothing(cubebot, monkeypatch):
+    build = SimulatedCamera.__init__
+    monkeypatch.setattr(SimulatedCamera, "__init__", lambda self, bench, seed, *_: build(self, bench, seed, JAPANESE))
+    arguments = "calibrate", "colours", "--camera", "sim", "--rig", "flipper", "--port", "sim://?seed=1", "--yes"
+    refused = cubebot(*arguments)
+    assert (refused.code, "--scheme WRGBOY" in refused.err, palette_names()) == (3, True, [])
+    assert (cubebot(*arguments, "--scheme", "WRGBOY").code, load_palette().scheme) == (0, JAPANESE)
 
 
 @pytest.mark.parametrize("arguments", [("--scheme", "WWGYOB"), ("--name", "none"), ("--camera", "sim")])

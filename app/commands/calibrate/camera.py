@@ -52,7 +52,8 @@ def camera(
     (profile, earlier), palette, points = load_rig(rig), load_palette(colours), _points(at or [])
     eye, scheme = camera_to_calibrate(rig, port, camera), palette.scheme if palette else STANDARD_SCHEME
     name = destination(rig, name)
-    if name == rig and earlier and earlier.source != SIMULATED == eye.source:
+    loses_camera = earlier and earlier.source != SIMULATED == eye.source
+    if loses_camera and profile_path(name).resolve() == profile_path(rig).resolve():
         raise InputError(f"That would replace the real camera of {rig} with a simulated one. Give another --name.")
     snapshot = profile_path(name).with_suffix(".camera.png")
     with Robot(port, profile, bench=true_rig(port, profile)) as robot, eye.opened(robot, scheme) as grab:

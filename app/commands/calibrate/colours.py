@@ -104,8 +104,14 @@ def _by_the_rig(rig: str, port: str, source: str, scheme: Scheme, yes: bool) -> 
         sighting = sight.scan()
         sight.make(sight.routes.after_moves(sight.here, sighting.moves.inverse()).steps)  # or it could not be confirmed
         sight.let_go()
-    show_scan(sighting.scan)
-    return sighting.scan
+    show_scan(scan := sighting.scan)
+    if _is_solved(scan) and scan.scheme != scheme:  # a solved cube is taken unconfirmed
+        seen = "".join(colour[0].upper() for colour in scan.scheme.colours)
+        raise PersonNeeded(
+            f"Nothing was learnt: the colours above are not those that the cube was to go in with. If they are right, "
+            f"add --scheme {seen}. If not, scramble the cube and try again."
+        )
+    return scan
 
 
 def _is_solved(scan: Scan) -> bool:
