@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -110,10 +109,13 @@ def _profile(values: dict[str, Any]) -> Profile:
     if isinstance(seconds, dict):
         seconds = {kind.lower(): each for kind, each in seconds.items()}
     values["board"] = spelt(values["board"], get_args(Board))
-    with suppress(TypeError, KeyError):  # what is no list of pairs is refused below
-        motors = [*values.get("steppers", ()), *values.get("servos", ())]
-        values["conflicts"] = [[spelt(motor, motors) for motor in pair] for pair in values["conflicts"]]
+    if "conflicts" in values:
+        values["conflicts"] = _respelt(values["conflicts"], [*values.get("steppers", ()), *values.get("servos", ())])
     return Profile(rig=rig, wiring=Wiring.model_validate({"conflicts": usual.conflicts} | values), seconds=seconds)
+
+
+def _respelt(value: object, known: list[str]) -> object:
+    return [_respelt(each, known) for each in value] if isinstance(value, list) else spelt(value, known)
 
 
 def _camera(values: dict[str, Any]) -> FixedView:

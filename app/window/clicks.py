@@ -34,7 +34,7 @@ class Clicks:
         return f"Click {name}: {FACE_WORDS[name[0]]} side, {f'next to {beside}' if beside else 'the centre'}"
 
     def click(self, x: float, y: float) -> None:
-        if not self.done:
+        if not self.done and (x, y) not in self.points.values():  # a double click is one
             self.points[self._names[self._at]] = x, y
             self._go(self._at + 1)
 

@@ -91,6 +91,7 @@ def test_clicks_can_be_skipped_and_undone():
     clicks = Clicks("F")
     assert clicks.prompt == "Click F1: front side, next to up and left"
     clicks.click(10, 11)
+    clicks.click(10, 11)
     clicks.key(" ")
     clicks.click(99, 99)
     clicks.key("\b")

@@ -116,6 +116,7 @@ def test_a_name_may_be_in_another_letter_case():
         ("turn = 0.151", "turn = -1", "seconds.turn"),
         ('"five-motor"', '"seven-motor"', "rig: it must be one of"),
         ('"five-motor"', '"six-motor"', "steppers.U: it is missing"),
+        ('"uno"', '"uno"\nconflicts = ""', "conflicts: it should be"),
         ('"uno"', '"nano"', "board: it should be 'uno' or 'mega'"),
         ("format = 1", "format = 2", "format: 2 is newer"),
         ("format = 1", "", "format: it is missing"),
