@@ -18,7 +18,7 @@ import cv2
 import numpy as np
 from common import shared
 
-from cubebot.app.window_picture import Layout, paint
+from cubebot.app.window.picture import Layout, paint
 from cubebot.cube import FACES, State
 from cubebot.cube.geometry import orientations
 from cubebot.vision import load_image, scan_images

@@ -13,7 +13,7 @@ from collections import Counter
 from random import Random
 
 from cubebot.app import main
-from cubebot.app.simulated_camera import SimulatedCamera
+from cubebot.app.job.simulated_camera import SimulatedCamera
 from cubebot.cube import State
 from cubebot.robot import preset
 from cubebot.robot.rigs import RIGS

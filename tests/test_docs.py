@@ -1,6 +1,7 @@
 """The manual's examples run, its commands exist, and its links lead somewhere."""
 
 import re
+import runpy
 import shlex
 from pathlib import Path
 from random import Random
@@ -49,3 +50,9 @@ def test_the_commands_and_their_flags_exist(name):
 def test_the_links_lead_somewhere(name):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", PAGES[name].read_text(encoding="utf-8"))
     assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("name", sorted({*re.findall(r"benchmarks/\w+\.py", PAGES["figures.md"].read_text("utf-8"))}))
+def test_the_benchmarks_behind_the_figures_load(name, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    assert callable(runpy.run_path(str(ROOT / name))["main"])

@@ -35,7 +35,7 @@ class RigCamera:
     def opened(self, robot: Robot, scheme: Scheme) -> Iterator[Grab]:
         """`scheme` gives a simulated cube its colours."""
         from ...vision.live import FrameSource
-        from ..simulated_camera import SimulatedCamera
+        from .simulated_camera import SimulatedCamera
 
         if robot.bench and self.source == SIMULATED:
             yield SimulatedCamera(robot.bench, self.seed, scheme).grab
@@ -47,7 +47,7 @@ class RigCamera:
 
     def stickers(self, robot: Robot) -> FixedView:
         """Where they are in the picture. A simulated camera can tell without a calibration."""
-        from ..simulated_camera import SimulatedCamera
+        from .simulated_camera import SimulatedCamera
 
         if self.view:
             return self.view

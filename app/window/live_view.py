@@ -5,8 +5,8 @@ import numpy as np
 from ...cube import FACES
 from ...support import InputError
 from ...vision.live import LiveScan
-from ..window_picture import Layout, paint
 from .pane import ENTER, QUIT, Pane
+from .picture import Layout, paint
 
 
 class Window(Pane):

@@ -17,7 +17,7 @@ from rich.console import Console
 
 from cubebot.app.terminal import live_view
 from cubebot.app.window.pane import why_no_window
-from cubebot.app.window_picture import Layout
+from cubebot.app.window.picture import Layout
 from cubebot.cube import FACES, STANDARD_SCHEME, State
 from cubebot.vision.drawing import bgr
 from cubebot.vision.live import LiveScan

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from cubebot.app.job.rig_camera import _after
-from cubebot.app.simulated_camera import SimulatedCamera
+from cubebot.app.job.simulated_camera import SimulatedCamera
 from cubebot.app.window.clicks import Clicks
 from cubebot.calibration.profiles import load_rig, rig_names
 from cubebot.calibration.tours import Routes

@@ -4,7 +4,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from cubebot.app.simulated_camera import SimulatedCamera
+from cubebot.app.job.simulated_camera import SimulatedCamera
 from cubebot.calibration import save_profile
 from cubebot.calibration.sight import Askew, Sight
 from cubebot.cube import STANDARD_SCHEME, Moves, State

@@ -1,7 +1,7 @@
 import cv2
 import pytest
 
-from cubebot.app.simulated_camera import SimulatedCamera
+from cubebot.app.job.simulated_camera import SimulatedCamera
 from cubebot.calibration.colours import load_palette, palette_names
 from cubebot.cube import FACES, STANDARD_SCHEME, Moves, Scheme, State
 from cubebot.vision import render_faces

@@ -3,14 +3,14 @@
 import cv2
 import numpy as np
 
-from ..cube import FACES, STANDARD_SCHEME, Scheme
-from ..robot.simulator import Bench
-from ..support import DeviceError
-from ..vision.face import Face
-from ..vision.fixed import FixedView
-from ..vision.fixed.locating import of_known_cube
-from ..vision.rendered import Pose, RenderedCamera
-from .job.rig_camera import SIMULATED
+from ...cube import FACES, STANDARD_SCHEME, Scheme
+from ...robot.simulator import Bench
+from ...support import DeviceError
+from ...vision.face import Face
+from ...vision.fixed import FixedView
+from ...vision.fixed.locating import of_known_cube
+from ...vision.rendered import Pose, RenderedCamera
+from .rig_camera import SIMULATED
 
 _PART = (70, 65, 60)  # the grey of a finger or a cover
 _SIDE_OF_EDGE = {"U": 1, "L": 3, "R": 5, "D": 7}  # the front sticker that each gripper's finger can reach

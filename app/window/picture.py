@@ -7,9 +7,9 @@ from typing import Self
 import cv2
 import numpy as np
 
-from ..cube import COLOURS
-from ..cube.geometry import SIZES, sticker_name
-from ..vision.drawing import (
+from ...cube import COLOURS
+from ...cube.geometry import SIZES, sticker_name
+from ...vision.drawing import (
     EMPTY,
     FAINT,
     GOOD,
@@ -29,7 +29,7 @@ from ..vision.drawing import (
     text_width,
     wrap,
 )
-from ..vision.live import Progress
+from ...vision.live import Progress
 
 _PICTURE_HEIGHT, _BAR_HEIGHT, _PANEL_WIDTH, _MARGIN = 540, 80, 372, 24
 _NET_TOP, _FACE_SIDE, _SWATCH_TOP = 84, 78, 390
