@@ -60,7 +60,13 @@ class Server(uvicorn.Server):
     def __init__(self, app: Starlette) -> None:
         # No access log, which would hold the token; no proxy headers, which any client could forge.
         config = uvicorn.Config(
-            app, ws="wsproto", ws_max_size=1024, log_level="error", proxy_headers=False, timeout_graceful_shutdown=3
+            app,
+            ws="wsproto",
+            ws_max_size=1024,
+            ws_ping_timeout=None,  # while a table builds on a small computer, an answer can go unread for long
+            log_level="error",
+            proxy_headers=False,
+            timeout_graceful_shutdown=3,
         )
         super().__init__(config)
         self._on_interrupt = app.state.on_interrupt
