@@ -1,6 +1,5 @@
 """A file of cubes, one a line, answered as a stream of JSON lines in the same order."""
 
-import json
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -10,7 +9,7 @@ from typing import TextIO
 from ..cube import FACES, IllegalCube, State
 from ..support import InputError, open_text
 from .in_order import in_order
-from .terminal import messages, tell
+from .terminal import messages, print_json, tell
 
 MAX_LINE = 10_000
 _MAX_SKIPPED = 10_000_000  # characters of one line, past which the file is taken for something else
@@ -54,8 +53,7 @@ def answer_file(
     def show(results: list[Result]) -> None:
         nonlocal done, bad
         done, bad = done + len(results), bad + sum("error" in result for result in results)
-        sys.stdout.write("".join(json.dumps(result, default=str) + "\n" for result in results))
-        sys.stdout.flush()
+        print_json(*results)
 
     with open_text(path) as file, _counter(lambda: done):
         if threads == 1:

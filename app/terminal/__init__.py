@@ -23,9 +23,9 @@ def show_net(colours: Sequence[str | None], doubtful: Collection[int] = ()) -> N
     messages.print(net_markup(colours, doubtful))
 
 
-def print_json(result: Mapping[str, object]) -> None:
-    """One object on one line. States become strings."""
-    sys.stdout.write(json.dumps(result, default=str) + "\n")  # print would make two writes where stdout is unbuffered
+def print_json(*results: Mapping[str, object]) -> None:
+    """An object a line, in one write. States become strings."""
+    sys.stdout.write("".join(json.dumps(result, default=str) + "\n" for result in results))
     sys.stdout.flush()
 
 
