@@ -53,6 +53,6 @@ def test_the_links_lead_somewhere(name):
 
 
 @pytest.mark.parametrize("name", sorted({*re.findall(r"benchmarks/\w+\.py", PAGES["figures.md"].read_text("utf-8"))}))
-def test_the_benchmarks_behind_the_figures_load(name, monkeypatch):
+def test_the_benchmarks_behind_the_figures_load_and_say_how_to_run_them(name, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    assert callable(runpy.run_path(str(ROOT / name))["main"])
+    assert name in runpy.run_path(str(ROOT / name))["__doc__"]
