@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 MAX_MOVES = 1000
 # The default search, in nodes: it takes about a tenth of the time that it saves.
-_STEPPER_WORK, _SERVO_WORK = 80_000, 2_000_000
+_STEPPER_WORK, _SERVO_WORK = 400_000, 15_000_000
 
 
 def plan(
@@ -29,7 +29,8 @@ def plan(
 ) -> Plan:
     """The fastest actions found that solve a cube, or turn it into `target`: a state or the name of a pattern.
 
-    With `time` the search goes on for that many seconds. Without, it does a fixed amount of work, and repeats exactly.
+    With `time` the search goes on for that many seconds, on all cores. Without, it does a fixed amount of work, and
+    repeats exactly.
     With `stance` the rig holds the cube already, in that way.
 
     >>> [action.name for action in plan(State.from_scramble("U2 R L'"), preset("six-motor")).actions]

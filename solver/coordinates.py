@@ -39,7 +39,7 @@ from .store import Record, Report, Table, layout
 TWISTS, FLIPS, SLICES, ORDERS, PERMUTATIONS = 3**7, 2**11, comb(12, 4), factorial(4), factorial(8)
 QUADS = SLICES * ORDERS
 FLIP_SLICE_CLASSES, CORNER_CLASSES = 64_430, 2_768  # what `_classes` finds
-U_EDGES, D_EDGES, SLICE_EDGES = 8, 12, 16  # the first piece of each quad
+U_EDGES, SLICE_EDGES = 8, 16  # the first pieces of two quads; the D edges lie between
 NO_FACE = 6  # the last face, before the first move
 
 _CHOOSE = np.array([[comb(n, k) for k in range(8)] for n in range(12)], np.uint16)

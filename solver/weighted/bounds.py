@@ -1,4 +1,4 @@
-"""The least price of finishing each phase, charted by walking back from its goal with the machine's own prices.
+"""The least price of finishing phase 2, charted by walking back from its goal with the machine's own prices.
 
 An entry does not say which state the machine is in, and only the cheapest walk to it goes on. So it is an estimate,
 good to about one NAT, and one table serves all six directions, as the usual machines cost the same run backwards.
@@ -96,5 +96,5 @@ def _walk(
                 for symmetry in range(UPRIGHT):
                     if keeping[child.row] >> symmetry & 1:
                         table[child.row, seen[child.column, symmetry]] = price
-            height += (price < known) & (child.spent + guide.cheapest[child.state] < reach)
+            height += (price < known) & (child.spent + guide.cheapest[_BACKWARDS, child.state] < reach)
     return height

@@ -12,7 +12,7 @@ from .letters import HALVES, LETTERS, NO_MOVE
 from .tariff import FORBIDDEN
 
 MAX_LETTERS = 36
-_SLACK = 6  # two stretches priced apart can come to more than they do when joined
+SLACK = 18  # two stretches priced apart can come to more than they do when joined
 _PHASE2_LETTERS = np.array([n for n in range(LETTERS) if n & 15 and (n < 16 or n & 15 in HALVES)], np.uint8)
 
 # A node holds its whole history, so a stack of them is all that a search needs to go on.
@@ -24,6 +24,8 @@ NODE = layout(
     d_quad=np.uint16,
     state=np.uint16,
     spent=np.int16,
+    floor=np.int16,  # up to this price, an earlier round has tried its descendants
+    alike=np.uint16,  # in listing tails: a bit for each symmetry that keeps its path as it is
     frame=np.uint8,  # the symmetry that takes a letter from the state's frame to the search's
     length=np.int8,
     pre_length=np.int8,  # the path begins with this many pre-moves, as the opposite tariff met them
@@ -33,7 +35,8 @@ NODE = layout(
 
 SEARCH = layout(
     direction=np.int64,  # 2 * axis, plus 1 for the inverse cube, which the backward tariff prices
-    limit=np.int64,  # on the price of pre-moves and phase 1 together
+    limit=np.int64,  # on the price of pre-moves and head together
+    floor=np.int64,  # the last round's limit
     work=np.int64,
     height=np.int64,
     pre_height=np.int64,
@@ -72,7 +75,7 @@ def begin(node: Record, direction: int) -> None:
 
 
 @inline
-def _within(c: Record, guide: Record, corners: int, order: int, room: int) -> bool:
+def within(c: Record, guide: Record, corners: int, order: int, room: int) -> bool:
     entry = c.corners_class[corners]
     return GRAIN * guide.by_order[entry >> 4, c.order_seen[order, entry & 15]] <= room
 
@@ -91,9 +94,9 @@ def finish(c: Record, guide: Record, search: Record, leaf: Record, stack: Array)
     axis = leaf.path[last] >> 4
     for half in range(len(HALVES)):
         spent = leaf.spent + leaf.surcharge[half]
-        room = min(search.best + _SLACK - spent, UNCHARTED * guide.phase2_level - 1)
+        room = min(search.best + SLACK - spent, UNCHARTED * guide.phase2_level - 1)
         corners, order = guide.corners_behind[axis, half, leaf.corners], guide.order_behind[axis, half, leaf.quad]
-        if leaf.surcharge[half] != FORBIDDEN and _within(c, guide, corners, order, room):
+        if leaf.surcharge[half] != FORBIDDEN and within(c, guide, corners, order, room):
             edges = guide.edges_behind[axis, half, joined(leaf.u_quad, leaf.d_quad)]
             if _edges_within(c, guide, corners, edges, room):
                 stack[0] = leaf
@@ -114,7 +117,7 @@ def _solve(c: Record, guide: Record, search: Record, stack: Array) -> None:
         if node.corners == 0 and node.cube == 0 and node.quad == 0:
             _offer(c, guide, search, node, stack[-2])
         elif node.length < MAX_LETTERS:
-            left = min(search.best + _SLACK, most) - node.spent
+            left = min(search.best + SLACK, most) - node.spent
             for letter in _PHASE2_LETTERS:
                 price = guide.price[tariff, node.state, guide.letter_unseen[node.frame, letter]]
                 room = left - price
@@ -122,7 +125,7 @@ def _solve(c: Record, guide: Record, search: Record, stack: Array) -> None:
                     continue
                 corners = turned(guide, c.corners_move, node.corners, letter)
                 order = turned(guide, c.quad_move, node.quad, letter)
-                if _within(c, guide, corners, order, room):
+                if within(c, guide, corners, order, room):
                     edges = _edges_turned(c, guide, node.cube, letter)
                     if _edges_within(c, guide, corners, edges, room):
                         stack[height] = node

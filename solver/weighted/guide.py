@@ -1,8 +1,7 @@
-"""The table that steers the search for one machine: its prices both ways, and bounds for both phases."""
+"""The table that steers the search for one machine: its prices both ways, tails for phase 1, bounds for phase 2."""
 
 import hashlib
 import math
-from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -10,10 +9,8 @@ import numpy as np
 from ..coordinates import (
     COORDINATES,
     CORNER_CLASSES,
-    FLIP_SLICE_CLASSES,
     ORDERS,
     PERMUTATIONS,
-    TWISTS,
     coordinates_of,
     samples,
 )
@@ -23,20 +20,21 @@ from ..store import Record, Report, Table, layout
 from .bounds import GRAIN, UNCHARTED, Space, chart
 from .letters import HALVES, INVERSE, LETTERS, NO_MOVE, letter_conjugates, moves_of, undoing
 from .machine import Machine
+from .tails import TAIL_FIELDS, fill_tails
 from .tariff import MAX_STATES, TARIFF, fill_tariff, ticks_of
 
-PHASE1_LEVEL = 12  # the price of one level: fifteen of them take in up to a sixth of the entries
 # Phase 2 is mostly half turns, and machines differ widely in how far a price goes there.
 _PHASE2_LEVELS, _PHASE2_ENTRIES = (8, 12, 14, 16, 18, 20, 22, 24), 1_200_000
 
 _FIELDS = layout(
-    distance=(np.uint8, (FLIP_SLICE_CLASSES * TWISTS // 2,)),  # levels, packed as in `distances`
-    by_edges=(np.uint8, (CORNER_CLASSES * PERMUTATIONS // 2,)),  # likewise
+    **TAIL_FIELDS,
+    by_edges=(np.uint8, (CORNER_CLASSES * PERMUTATIONS // 2,)),  # levels, packed as in `distances`
     by_order=(np.uint8, (CORNER_CLASSES, ORDERS)),  # prices, in GRAINs
     phase2_level=np.int64,
     # [0] is the machine's own tariff, and [1] that of the machine run backwards.
     **{name: (kind, (2, *shape)) for name, (kind, shape) in TARIFF.items()},
-    cheapest=(np.uint8, (MAX_STATES,)),  # of each backward state's letters
+    by_price=(np.uint8, (2, MAX_STATES, LETTERS)),  # each state's letters, cheapest first
+    cheapest=(np.uint8, (2, MAX_STATES)),  # the first one's price
     letter_seen=(np.uint8, (48, LETTERS)),
     letter_unseen=(np.uint8, (48, LETTERS)),
     letter_facets=(np.uint8, (LETTERS, FACETS)),
@@ -54,7 +52,7 @@ def guide_for(machine: Machine) -> Table:
     """Machines whose costs stand in nearly the same proportions share one."""
     shape = machine.targets, machine.letters, ticks_of(machine), [*machine.starts], [*machine.ends]
     digest = hashlib.sha256(np.concatenate(shape).astype("<i8").tobytes()).hexdigest()[:10]
-    return Table(f"rig-{digest}", 2, _FIELDS, partial(_fill, machine), scratch=FLIP_SLICE_CLASSES * TWISTS)
+    return Table(f"rig-{digest}", 3, _FIELDS, partial(_fill, machine), scratch=CORNER_CLASSES * PERMUTATIONS)
 
 
 def _fill(machine: Machine, guide: Record, report: Report) -> None:
@@ -63,22 +61,20 @@ def _fill(machine: Machine, guide: Record, report: Report) -> None:
     for way, runner in enumerate((machine, machine.backwards())):
         fill_tariff({name: guide[name][way] for name in TARIFF}, runner, any_way=bool(way))
         report(0.2 * (way + 1))
-    guide["cheapest"] = guide["price"][1].min(axis=1)
+    guide["by_price"], guide["cheapest"] = guide["price"].argsort(kind="stable"), guide["price"].min(axis=2)
+    _fill_bounds(c, guide)
+    report(0.6)
+    fill_tails(c, guide)  # last, as its pages are not in memory until then
 
-    def pack_levels(space: Space, levels: Sequence[int], enough: float, packed: np.ndarray) -> int:
-        prices, reach = chart(c, guide, space, [UNCHARTED * level for level in levels], enough)
-        pack(np.floor_divide(prices, reach // UNCHARTED // GRAIN, out=prices), packed)
-        return reach // UNCHARTED
 
-    classes, turns = (c["flip_slice_class_move"], c["flip_slice_keeping"]), np.arange(18, dtype=np.uint8)
-    space = Space(*classes, c["twist_move"], c["twist_seen"], turns)
-    pack_levels(space, (6, 8, 10, PHASE1_LEVEL), math.inf, guide["distance"])
-    report(0.8)
+def _fill_bounds(c: Record, guide: Record) -> None:
     classes, turns = (c["corners_class_move"], c["corners_keeping"]), guide["phase2_turn"]
     space = Space(*classes, c["edges_move"], c["edges_seen"], turns)
-    guide["phase2_level"] = level = pack_levels(space, _PHASE2_LEVELS, _PHASE2_ENTRIES, guide["by_edges"])
+    prices, reach = chart(c, guide, space, [UNCHARTED * level for level in _PHASE2_LEVELS], _PHASE2_ENTRIES)
+    guide["phase2_level"] = level = reach // UNCHARTED
+    pack(np.floor_divide(prices, level // GRAIN, out=prices), guide["by_edges"])
     space = Space(*classes, c["order_move"], c["order_seen"], turns)
-    guide["by_order"], _ = chart(c, guide, space, range(UNCHARTED, UNCHARTED * level + 1, UNCHARTED), math.inf)
+    guide["by_order"], _ = chart(c, guide, space, range(UNCHARTED, reach + 1, UNCHARTED), math.inf)
 
 
 def _fill_letters(guide: Record) -> None:

@@ -1,6 +1,9 @@
-"""Running the weighted search: rounds that allow ever dearer first phases, until the work or the time is spent."""
+"""Running the weighted search: rounds that allow ever dearer heads, until the work or the time is spent."""
 
 import math
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from time import perf_counter
 
@@ -11,7 +14,7 @@ from ..coordinates import COORDINATES
 from ..facets import UPRIGHT, conjugate, facets_of
 from ..kernels import is_compiled
 from ..problem import DIRECTIONS
-from ..store import blank, progress
+from ..store import Record, blank, progress
 from .endgame import MAX_LETTERS, NODE, SEARCH
 from .guide import guide_for
 from .letters import LETTERS, letters_of, moves_of
@@ -19,11 +22,9 @@ from .machine import NEVER, Machine
 from .opening import BATCH, SCRATCH, explore
 from .tariff import FORBIDDEN, NAT
 
-_SLICE = 2_000  # nodes between two looks at the clock
-_FIRST_LIMIT = 16 * NAT
-_GROWTH = 6  # of the work from one round to the next
+_SLICE = 40_000  # nodes between two looks at the clock
+_FIRST_LIMIT = 7 * NAT
 _POOR, _PATIENCE = 64 * NAT, 10  # any cube can do better than this price, so it earns up to so many times the work
-_OVERDRAFT = 4 * NAT  # past the best price, a limit lets in nothing better
 
 
 class Search:
@@ -37,38 +38,52 @@ class Search:
     def cheaper(self, moves: Moves, *, work: float = math.inf, seconds: float = math.inf) -> Moves | None:
         """The cheapest moves with the same effect that `work` nodes or `seconds` find, if any are cheaper than these.
 
-        Prices are rounded, so between two that are close, the machine itself may find the other cheaper.
+        With `seconds`, the cores share the directions. Prices are rounded, so between two that are close, the
+        machine itself may find the other cheaper.
         """
         began, most_work = perf_counter(), _PATIENCE * work
-        search, scratch = blank(SEARCH), blank(SCRATCH)
-        stack, pre_stack, end_stack = (np.zeros(nodes * MAX_LETTERS * LETTERS, NODE) for nodes in (BATCH, 1, 1))
-        undone = facets_of(State.solved().apply(moves).pieces)
+        threads = 1 if seconds == math.inf else max(n for n in (1, 2, 3, DIRECTIONS) if n <= (os.cpu_count() or 1))
+        searches, undone = [blank(SEARCH) for _ in range(threads)], facets_of(State.solved().apply(moves).pieces)
         cubes = [conjugate(cube, UPRIGHT * axis)[::4] for axis in range(3) for cube in (np.argsort(undone), undone)]
-        search["best"] = self._price(moves)
+        for search in searches:
+            search["best"] = self._price(moves)
 
-        def work_left() -> float:
+        def allowance(search: Record) -> float:
             nonlocal work
             done, spent = int(search["work"]), perf_counter() - began
+            search["best"] = min(each["best"] for each in searches)
             if work <= done < most_work and search["best"] > _POOR:
                 work = 1.5 * done
-            return min(work - done, (done + 1) * (seconds / (spent + 1e-9) - 1))
+            return min(work - done, (done + 1) * (seconds / (spent + 1e-9) - 1), _SLICE)
 
-        limit, last = _FIRST_LIMIT, False
-        while not last and work_left() > 0:
-            before, last = int(search["work"]), limit >= search["best"] + _OVERDRAFT
-            for direction in range(DIRECTIONS):
-                search["direction"], search["limit"], search["pre_height"] = direction, limit, 1
-                pre_stack["frame"][0], scratch["pre_slots"][0] = UPRIGHT * (direction >> 1), cubes[direction]
-                pre_stack["state"][0] = pre_stack["spent"][0] = pre_stack["length"][0] = 0
-                while work_left() > 0:
-                    until = int(search["work"] + min(work_left(), _SLICE)) + 1
-                    if explore(self._c, self._guide, search, scratch, stack, pre_stack, end_stack, until):
-                        break
-            # A round repeats all before it, so the last should take as much of the work as it can.
-            share = work_left() / (search["work"] - before + 1)
-            growth = max(share, 2) if share < _GROWTH**2 else _GROWTH
-            limit = min(limit + round(NAT * math.log(growth)), search["best"] + _OVERDRAFT)
-        return moves_of(search["answer"][: search["answer"].argmin()]) if search["answer"][0] else None
+        def run(thread: int) -> None:
+            self._rounds(searches[thread], dict([*enumerate(cubes)][thread::threads]), allowance)
+
+        with ThreadPoolExecutor(threads) as pool:
+            others = pool.map(run, range(1, threads))
+            try:
+                run(0)
+                list(others)
+            finally:
+                seconds = 0  # so that Ctrl-C ends the others too
+        answers = [moves_of(answer[: answer.argmin()]) for each in searches if (answer := each["answer"])[0]]
+        return min(answers, key=self._price, default=None)
+
+    def _rounds(self, search: Record, cubes: dict[int, np.ndarray], allowance: Callable[[Record], float]) -> None:
+        """`cubes` are by direction, and `allowance` gives the work that may come next."""
+        scratch, search["limit"] = blank(SCRATCH), -1
+        stack, pre_stack, end_stack = (np.zeros(nodes * MAX_LETTERS * LETTERS, NODE) for nodes in (BATCH, 1, 1))
+        # Past this limit, a cheaper answer has most likely been met in an earlier round.
+        while search["limit"] < max(search["best"] - self._guide["tail_reach"] // 2, 0):
+            search["floor"], search["limit"] = search["limit"], max(search["limit"] + NAT, _FIRST_LIMIT)
+            for direction, cube in cubes.items():
+                search["direction"], search["pre_height"], pre_stack[0], through = direction, 1, 0, False
+                pre_stack["frame"][0], scratch["pre_slots"][0] = UPRIGHT * (direction >> 1), cube
+                while not through:
+                    if (more := allowance(search)) <= 0:
+                        return
+                    until = int(search["work"] + more) + 1
+                    through = explore(self._c, self._guide, search, scratch, stack, pre_stack, end_stack, until)
 
     def _price(self, moves: Moves) -> int:
         guide, state, frame, total = self._guide, 0, 0, 0
