@@ -113,7 +113,7 @@ def _solve(c: Record, guide: Record, search: Record, stack: Array) -> None:
     while height:
         height -= 1
         stack[-1] = stack[height]
-        search.work += 1
+        search.work += len(_PHASE2_LETTERS)
         if node.corners == 0 and node.cube == 0 and node.quad == 0:
             _offer(c, guide, search, node, stack[-2])
         elif node.length < MAX_LETTERS:
