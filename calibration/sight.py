@@ -8,7 +8,7 @@ import numpy as np
 
 from ..cube import Moves, Scheme, State
 from ..robot import Robot
-from ..robot.plan import Routine, Stance
+from ..robot.plans import Routine, Stance
 from ..robot.rigs import Step
 from ..support import DeviceError, InputError
 from ..vision import Palette, Scan

@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeVar
 from ..cube import FACES, Move, Moves, State
 from ..cube.geometry import Permutation, compose, layer_turn, orientations
 from ..robot import Profile, translate
-from ..robot.plan import Stance, on_faces
+from ..robot.plans import Stance, on_faces
 from ..robot.rigs import Pose, Step
 from ..support import InputError
 

@@ -1,8 +1,8 @@
 """From a cube to a robot's actions, and from there to its motors."""
 
 from .errors import CannotConnect, RobotFault
-from .plan import Plan
 from .planner import plan, translate
+from .plans import Plan
 from .profile import Profile, preset
 from .robot import Robot
 from .wiring import Action

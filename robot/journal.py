@@ -16,7 +16,7 @@ from typing import Any
 from ..cube import Move, Moves, State
 from ..support import InputError, atomic_write, config_folder, read_text
 from .errors import RobotFault, how_far
-from .plan import Plan
+from .plans import Plan
 from .ports import is_simulated
 
 FORMAT = 1

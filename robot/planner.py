@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..cube import FACES, Move, Moves, State
 from ..support import CubebotError, InputError
-from .plan import Plan, Stance, on_faces
+from .plans import Plan, Stance, on_faces
 from .profile import Profile
 from .rigs import Pose
 from .wiring import Action

@@ -9,7 +9,7 @@ from ..support import DeviceError, InputError
 from .driver import Driver, Watcher
 from .errors import RobotFault, how_far
 from .journal import Journal, journal_path
-from .plan import Plan, Routine, Stance
+from .plans import Plan, Routine, Stance
 from .ports import connect
 from .profile import Profile
 from .simulator import Bench

@@ -12,7 +12,7 @@ from cubebot.calibration.profiles import load_rig, rig_names
 from cubebot.calibration.tours import Routes
 from cubebot.cube import State
 from cubebot.robot import preset
-from cubebot.robot.plan import Stance
+from cubebot.robot.plans import Stance
 from cubebot.robot.simulator import Bench
 from cubebot.support import DeviceError, PersonNeeded
 from cubebot.vision.face import Face

@@ -10,7 +10,7 @@ from cubebot.cube import MOVES, Moves, State
 from cubebot.cube.geometry import OPPOSITE
 from cubebot.robot import Action, Profile, Robot, preset, translate
 from cubebot.robot.mechanisms import mechanism
-from cubebot.robot.plan import Stance, on_faces
+from cubebot.robot.plans import Stance, on_faces
 from cubebot.robot.rigs import RIGS
 from cubebot.support import InputError
 
