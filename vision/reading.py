@@ -110,7 +110,7 @@ def _sample(cell: np.ndarray, visible: np.ndarray, floor: float, *, centre: bool
     # Glare and a white body are paler than a sticker; ink, seams and a black body are darker.
     brightness = pixels.max(1) + floor
     colourful = np.exp((0 if centre else 3) * np.ptp(pixels, axis=1) / brightness)
-    merit = colourful * brightness**2 * np.where(pixels.min(1) > _BLOWN, 0.02, 1)
+    merit = colourful * brightness**2 * np.where(pixels.min(1) > _BLOWN, 0.3 if centre else 0.02, 1)
     samples, (shares, odds), left = np.zeros((2, 3)), np.zeros((2, 2)), weight / weight.sum()
     for rank in range(2):
         mode = (closeness @ left * merit * (left > 0)).argmax()

@@ -15,7 +15,7 @@ from ..reading import Reading
 
 FLOOR = 0.12  # added before the logarithm, as a share of a bright sticker: dark channels are mostly noise
 _RULED_OUT = 60.0
-_OUT_OF_ORDER = 8.0  # the most that two shades in the wrong order of hue can cost
+_OUT_OF_ORDER = 8.0  # the cost of a cube whose hues are not the usual six, however many of them are odd
 
 # The middle of a wide prior, in the order of COLOURS.
 _TYPICAL = np.log(
@@ -42,6 +42,8 @@ _PICTURE_COSTS = -np.log([0.76, 0.14, 0.06, 0.03, 0.01])
 _LIGHTS = ((0.14, 0.04, 0.025), (0.28, 0.11, 0.07))
 _GAMMA = 2.2
 _UNKNOWN = 25.0  # the variance given to a clipped channel
+_SHOULDER = 0.04  # a camera runs into its limit gradually
+_BEYOND = 0.15  # how far past the limit a clipped channel is first taken to be
 
 
 def _hue_order() -> np.ndarray:
@@ -52,6 +54,8 @@ def _hue_order() -> np.ndarray:
         ("green", "yellow", (-1, 1, 0)),
         ("blue", "green", (0, -1, 1)),
         ("white", "yellow", (0, -1, 1)),
+        ("red", "white", (1, 0, -1)),
+        ("orange", "white", (1, 0, -1)),
     )
     only: dict[str, np.ndarray] = dict(zip(COLOURS, np.eye(6), strict=True))
     return np.array([np.outer(only[more] - only[less], channels).ravel() for more, less, channels in orders])
@@ -88,19 +92,69 @@ def log_colours(readings: Sequence[Reading]) -> tuple[np.ndarray, np.ndarray]:
     return np.log(samples / (level or top or 1) + FLOOR), samples >= 0.96 * (255 if 100 < top <= 255 else top)
 
 
-def log_density(offset: np.ndarray, spread: np.ndarray, extra: np.ndarray | float = 0.0) -> np.ndarray:
-    """Student's t in three dimensions, with `extra` added to the variances. Written out, as LAPACK is slow on 3x3."""
-    variance = np.diagonal(spread, axis1=-2, axis2=-1) + extra
-    a = variance[..., 0]
-    ba, ca = spread[..., 1, 0] / a, spread[..., 2, 0] / a
-    b = variance[..., 1] - ba * ba * a
-    cb = (spread[..., 2, 1] - ba * ca * a) / b
-    c = variance[..., 2] - ca * ca * a - cb * cb * b
-    x = offset[..., 0]
-    y = offset[..., 1] - ba * x
-    z = offset[..., 2] - ca * x - cb * y
-    distance = x * x / a + y * y / b + z * z / c
-    return -2.63 - 0.5 * np.log(a * b * c) - (_TAILS + 3) / 2 * np.log1p(distance / _TAILS)
+def log_density(offset: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    return _student((offset @ np.linalg.inv(spread) * offset).sum(-1), np.linalg.det(spread))
+
+
+def _student(distance: np.ndarray, volume: np.ndarray) -> np.ndarray:
+    """The log density of Student's t in three dimensions, from a squared distance and the spread's determinant."""
+    return -2.63 - 0.5 * np.log(volume) - (_TAILS + 3) / 2 * np.log1p(distance / _TAILS)
+
+
+class _Match:
+    """Samples against the colours expected of them, under each strength of glare.
+
+    The arguments have their channels last. Within, the axes are [channel, glare, ...]: long rows are much quicker.
+    """
+
+    def __init__(
+        self, values: np.ndarray, clipped: np.ndarray, expected: np.ndarray, white: np.ndarray, spread: np.ndarray
+    ) -> None:
+        from scipy.special import log_ndtr
+
+        values, clipped, expected, white = (
+            np.moveaxis(each, -1, 0)[:, None].copy() for each in np.broadcast_arrays(values, clipped, expected, white)
+        )
+        own = np.exp(_GAMMA * expected)
+        lit = own + _GLARE.reshape(-1, *[1] * (own.ndim - 2)) * np.exp(_GAMMA * white)
+        self._share, lit = own / lit, np.log(lit) / _GAMMA
+        step = 0.5 * np.diff(lit, axis=1, prepend=expected)  # glare comes in all strengths between the listed
+        spread = step[:, None] * step + np.moveaxis(spread, (-2, -1), (0, 1))[:, :, None].copy()
+        spread[range(3), range(3)] += _UNKNOWN * clipped
+        self._precision, volume = _inverse(spread)
+        self._pull = np.einsum("xy...,y...->x...", self._precision, values - lit)
+
+        # A clipped channel says only that it is at least this high. The others put it `margin` deviations higher.
+        self._clipped = np.broadcast_to(clipped, lit.shape)
+        variance = 1 / self._precision[range(3), range(3)]
+        self._scale = variance / np.sqrt(variance - _UNKNOWN * clipped + _SHOULDER**2)
+        self._margin = -self._pull * self._scale * clipped
+        self._reached = np.zeros(lit.shape)  # the log chance that it is high enough
+        self._reached[self._clipped] = log_ndtr(self._margin[self._clipped])
+        self._distance = ((values - lit) * self._pull - 2 * self._reached).sum(0)
+        as_a_fair_match = clipped.sum(0) * 0.5 * np.log(_UNKNOWN / 0.06**2)
+        self.density = np.moveaxis(np.exp(_student(self._distance, volume) + as_a_fair_match), 0, -1)
+
+    def forces(self, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How hard and how stiffly each sample pulls on its expected colour, given `chances` [..., glare]."""
+        hazard = self._clipped * np.exp(-0.5 * self._margin**2 - self._reached) / np.sqrt(2 * np.pi)
+        slopes = self._precision * self._scale[:, None]
+        pull = self._pull + np.einsum("c...,cx...->x...", hazard, slopes)
+        bend = hazard * (hazard + self._margin)
+        stiffness = self._precision + np.einsum("cx...,cy...->xy...", slopes * bend[:, None], slopes)
+        shares = self._share * np.moveaxis(chances, -1, 0) * (_TAILS + 3) / (_TAILS + self._distance)
+        return (
+            np.einsum("xg...,xg...->...x", shares, pull),
+            np.einsum("xg...,xyg...->...xy", shares, stiffness * self._share),
+        )
+
+
+def _inverse(spread: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Inverses and determinants of symmetric matrices [3, 3, ...]. Written out, as LAPACK is slow on 3x3."""
+    (a, b, c), (_, d, e), (_, _, f) = spread
+    xx, xy, xz, yy, yz, zz = d * f - e * e, c * e - b * f, b * e - c * d, a * f - c * c, b * c - a * e, a * d - b * b
+    volume = a * xx + b * xy + c * xz
+    return np.array([(xx, xy, xz), (xy, yy, yz), (xz, yz, zz)]) / volume, volume
 
 
 class Fit(NamedTuple):
@@ -111,8 +165,7 @@ class Fit(NamedTuple):
     mean: np.ndarray
     covariance: np.ndarray
     weights: np.ndarray  # the precision with which each sticker pulled on the fit
-    samples: np.ndarray  # which of its samples it pulled towards
-    plain: np.ndarray  # the chance that this sample is the sticker, free of glare
+    targets: np.ndarray  # the colour that it pulled towards, free of glare and clipping, times that precision
 
     @property
     def shades(self) -> np.ndarray:
@@ -134,8 +187,10 @@ class Appearance:
             for place, colour in reading.known.items():
                 self.chances[index * each + place] = 0
                 self.ruled_out[index * each + place] = _RULED_OUT * (np.array(COLOURS) != colour)
-        self.stray = _stray_density(self.values)
-        self.start = np.zeros(len(self.values), int), self.chances[:, 0]
+        # Most stickers have no second sample, so those in use are listed, sticker by sticker.
+        self._samples = self._owner, rank = np.nonzero((self.chances > 0) | (True, False))
+        self._firsts, self._stray = np.flatnonzero(rank == 0), _stray_density(self.values[self._samples])
+        self.start: tuple[np.ndarray, np.ndarray] | None = None
         self.trust, self.hue_order = self.chances.sum(1), _hue_order()
 
         # The unknowns are 18 for the shades and, for each picture, three gains and the haze.
@@ -153,12 +208,12 @@ class Appearance:
 
     def hide(self, stickers: np.ndarray) -> None:
         self.chances[stickers] = self.trust[stickers] = 0
-        self.start = np.zeros(len(self.values), int), self.chances[:, 0]
+        self.start = None
 
     def settle(self, labels: np.ndarray) -> Fit:
         """Fit one naming fully. Later fits start from what it has found out about glare, and so need few rounds."""
         fit = self.fit(labels[None], 7)
-        self.start = fit.samples[0], np.maximum(fit.plain[0], 0.02 * self.trust)
+        self.start = fit.weights, fit.targets
         return fit
 
     def _set_light(self, exposure: float, warmth: float, tint: float) -> None:
@@ -199,50 +254,45 @@ class Appearance:
         shades = (self.prior_mean[:18] + 0.8 * draws * (np.arange(count) > 0)[:, None]).reshape(count, 1, 6, 3)
         trust = self.chances[:, :1]
         cast = (trust * (self.values[:, 0] - shades.mean(2))).sum(1) / (trust.sum() + 9)
-        spread = 4 * self.noise + _spread(0.2 * _GREY, 0.1 * _WARM)
-        shades = shades + cast[:, None, None]
+        shades = (shades + cast[:, None, None]).repeat(len(trust), 1)
+        spread = np.broadcast_to(4 * self.noise + _spread(0.2 * _GREY, 0.1 * _WARM), (*shades.shape, 3))
         usual = np.exp(-_PICTURE_COSTS)
-        return self._costs(self._by_kind(self._odds(shades, shades[:, :, :1], spread)) @ usual)
+        return self._costs(self._by_kind(self._match(shades, shades[:, :, :1], spread)[1]) @ usual)
 
     def fit(self, labels: np.ndarray, rounds: int = 4) -> Fit:
         """Reweighted least squares for each naming, and its cost by Laplace's approximation."""
         design = self.design[self.picture, labels]
         noise = self._noise_of(labels)[np.arange(len(labels))[:, None], labels]
         rows = design.reshape(len(labels), -1, design.shape[-1])
-        stickers = np.arange(labels.shape[1])
-        sample, plain = (each[None] for each in self.start)
-        values = self.values[stickers, sample]
-        # Clipped channels start as unknown. Taken at their word, they would hold the shades down for many rounds.
-        unknown = _UNKNOWN * self.clipped[stickers, sample][..., None] * np.eye(3)
-        weights = np.linalg.inv(noise + unknown) * plain[..., None, None]
+        weights, targets = self.start or self._at_face_value(noise)
         while True:
-            weights = weights * self.counts[:, None, None]
-            pulls = (weights @ design).reshape(rows.shape).swapaxes(1, 2)
-            precision = self.prior_precision + pulls @ rows
-            target = pulls @ values.reshape(len(values), -1, 1) + (self.prior_precision @ self.prior_mean)[:, None]
-            mean = np.linalg.solve(precision, target)[..., 0]
+            precision = self.prior_precision + rows.swapaxes(1, 2) @ (weights @ design).reshape(rows.shape)
+            target = targets.reshape(len(targets), 1, -1) @ rows + self.prior_precision @ self.prior_mean
+            mean = np.linalg.solve(precision, target.swapaxes(1, 2))[..., 0]
             expected = np.einsum("pcxd,kd->kpcx", self.design, mean)
             own = expected[np.arange(len(labels))[:, None], self.picture, labels]
-            odds = self._odds(own[:, :, None], expected[:, self.picture, :1], noise[:, :, None])[:, :, 0]
-            by_kind = self._by_kind(odds[:, :, None])[:, :, 0]
+            match, odds = self._match(own[:, :, None], expected[:, self.picture, :1], noise[:, :, None])
+            by_kind = self._by_kind(odds)[:, :, 0]
             kinds = self._by_picture(np.log(by_kind)) - _PICTURE_COSTS
             evidence = np.logaddexp.reduce(kinds, 2)
             if (rounds := rounds - 1) == 0:
                 break
-            sample = odds[..., 0].argmax(2)
-            values = self.values[stickers, sample]
-            hidden = self.clipped[stickers, sample] & (own > values)
-            inverse = np.linalg.inv(noise + _UNKNOWN * hidden[..., None] * np.eye(3))
-            distance = np.einsum("knx,knxy,kny->kn", values - own, inverse, values - own)
-            kinds = np.exp(kinds - evidence[..., None])[:, self.picture]
-            plain = odds[..., 0].sum(2) * (kinds * _PICTURES[:, 0] / by_kind).sum(2)
-            weights = inverse * (plain * (_TAILS + 3) / (_TAILS + distance))[..., None, None]
+            glare = (np.exp(kinds - evidence[..., None])[:, self.picture] / by_kind) @ _PICTURES * self.counts[:, None]
+            forces = match.forces(odds * glare[:, self._owner, None])
+            pulls, weights = (np.add.reduceat(each[:, :, 0], self._firsts, 1) for each in forces)
+            targets = weights @ own[..., None] + pulls[..., None]
         shift = mean - self.prior_mean
         unusual = (shift @ self.prior_precision * shift).sum(1)
         cost = 0.5 * (unusual + np.linalg.slogdet(precision)[1] + self.prior_volume)
-        cost += self.ruled_out[stickers, labels].sum(1) - evidence @ self.picture_counts
-        cost += np.logaddexp(0, mean[:, :18] @ self.hue_order.T / -0.025).clip(max=_OUT_OF_ORDER).sum(1)
-        return Fit(labels, cost, mean, np.linalg.inv(precision), weights, sample, plain)
+        cost += self.ruled_out[np.arange(labels.shape[1]), labels].sum(1) - evidence @ self.picture_counts
+        cost += np.logaddexp(0, mean[:, :18] @ self.hue_order.T / -0.025).sum(1).clip(max=_OUT_OF_ORDER)
+        return Fit(labels, cost, mean, np.linalg.inv(precision), weights, targets)
+
+    def _at_face_value(self, noise: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Weights and targets for a first fit: no glare, and clipped channels a little above their reading."""
+        beyond = _BEYOND * self.clipped[:, 0, :, None]
+        weights = np.linalg.inv(noise + beyond**2 * np.eye(3)) * (self.chances[:, 0] * self.counts)[:, None, None]
+        return weights, weights @ (self.values[:, 0, :, None] + beyond)
 
     def sticker_costs(self, fit: Fit) -> np.ndarray:
         """Costs [naming, sticker, colour], each sticker judged by a fit to the others: none vouches for itself."""
@@ -252,10 +302,12 @@ class Appearance:
         with_own = joint[namings, self.picture, :, :, fit.labels]
         expected = np.einsum("pcxd,kd->kpcx", self.design, fit.mean)[:, self.picture]
         own = namings, np.arange(len(self.picture)), fit.labels
-        gain = with_own @ np.linalg.solve(np.eye(3) - fit.weights @ with_own[own], fit.weights)[:, :, None]
-        without = expected - (gain @ (self.values[own[1], fit.samples] - expected[own])[:, :, None, :, None])[..., 0]
-        doubt = np.einsum("kpcxcy->kpcxy", joint)[:, self.picture] + gain @ with_own.swapaxes(-1, -2)
-        by_kind = self._by_kind(self._odds(without, without[:, :, :1], self._noise_of(fit.labels)[:, None] + doubt))
+        gain = with_own @ np.linalg.inv(np.eye(3) - fit.weights @ with_own[own])[:, :, None]
+        without = expected - (gain @ (fit.targets - fit.weights @ expected[own][..., None])[:, :, None])[..., 0]
+        doubt = np.einsum("kpcxcy->kpcxy", joint)[:, self.picture]
+        doubt = doubt + gain @ fit.weights[:, :, None] @ with_own.swapaxes(-1, -2)
+        _, odds = self._match(without, without[:, :, :1], self._noise_of(fit.labels)[:, None] + doubt)
+        by_kind = self._by_kind(odds)
         logs = np.log(by_kind[own])
         kinds = self._by_picture(logs)[:, self.picture] - logs - _PICTURE_COSTS
         kinds = np.exp(kinds - np.logaddexp.reduce(kinds, 2, keepdims=True))
@@ -266,27 +318,20 @@ class Appearance:
 
     def _by_kind(self, odds: np.ndarray) -> np.ndarray:
         """Odds [naming, sticker, colour, kind of picture]."""
-        return odds.sum(3) @ _PICTURES.T + 1 - self.trust[:, None, None] * _PICTURES.sum(1)
+        return np.add.reduceat(odds, self._firsts, 1) @ _PICTURES.T + 1 - self.trust[:, None, None] * _PICTURES.sum(1)
 
     def _by_picture(self, logs: np.ndarray) -> np.ndarray:
         return logs.reshape(len(logs), len(self.design), -1, len(_PICTURES)).sum(2)
 
-    def _odds(self, expected: np.ndarray, white: np.ndarray, spread: np.ndarray) -> np.ndarray:
-        """Odds [naming, sticker, colour, sample, glare] that a sample shows the colour, against something stray."""
-        lit = np.exp(_GAMMA * expected)[..., None, :] + _GLARE[:, None] * np.exp(_GAMMA * white)[..., None, :]
-        lit = np.log(lit) / _GAMMA
-        step = 0.5 * np.diff(lit, axis=-2, prepend=lit[..., :1, :])  # glare comes in all strengths between the listed
-        spread = spread[..., None, :, :] + step[..., None] * step[..., None, :]
-        offset = self.values[:, None, :, None] - lit[..., None, :, :]
-        hidden = self.clipped[:, None, :, None] & (offset < 0)
-        density = log_density(offset * ~hidden, spread[..., None, :, :, :], _UNKNOWN * hidden)
-        # A clipped channel that ought to be clipped counts as a fair match.
-        density += hidden.sum(-1) * (0.5 * np.log(_UNKNOWN / 0.06**2)) - self.stray[:, None, :, None]
-        return np.exp(density) * self.chances[:, None, :, None]
+    def _match(self, expected: np.ndarray, white: np.ndarray, spread: np.ndarray) -> tuple[_Match, np.ndarray]:
+        """With the odds [naming, sample, colour, glare] that a sample shows the colour, against something stray."""
+        seen = (each[self._samples][:, None] for each in (self.values, self.clipped))
+        match = _Match(*seen, *(each[:, self._owner] for each in (expected, white, spread)))
+        return match, match.density * (self.chances[self._samples] / self._stray)[:, None, None]
 
 
 def _stray_density(values: np.ndarray) -> np.ndarray:
-    """The log density of what hides stickers: anything, but mostly skin, grey and black."""
-    skin_or_grey = log_density(values - (-0.25, -0.45, -0.55), _spread(0.4 * _GREY, 0.22 * _WARM), 0.08**2)
-    black = log_density(values + 1.7, _spread(0.25 * _GREY), 0.08**2)
-    return np.log(0.4 / 14 + 0.4 * np.exp(skin_or_grey) + 0.2 * np.exp(black))
+    """The density of what hides stickers: anything, but mostly skin, grey and black."""
+    skin_or_grey = log_density(values - (-0.25, -0.45, -0.55), _spread(0.4 * _GREY, 0.22 * _WARM, *0.08 * np.eye(3)))
+    black = log_density(values + 1.7, _spread(0.25 * _GREY, *0.08 * np.eye(3)))
+    return 0.4 / 14 + 0.4 * np.exp(skin_or_grey) + 0.2 * np.exp(black)
