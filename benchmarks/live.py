@@ -17,10 +17,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 from common import shared
+from scanning import same_cube
 
 from cubebot.app.window.picture import Layout, paint
 from cubebot.cube import FACES, State
-from cubebot.cube.geometry import orientations
 from cubebot.vision import load_image, scan_images
 from cubebot.vision.drawing import INK, draw_grid
 from cubebot.vision.live import FrameSource, LiveScan
@@ -52,15 +52,8 @@ def scan_video(pictures):
     return live.scan
 
 
-def same_cube(state, truth):
-    """However it is held, and whatever its colours are called."""
-    seen, truth = str(state), str(truth)
-    holds = orientations(state.size) if state and len(seen) == len(truth) else ()
-    return any(len({(seen[source], true) for source, true in zip(hold, truth, strict=True)}) == 6 for hold in holds)
-
-
 def outcome(scan, truth):
-    if scan and same_cube(scan.state, truth):
+    if scan and same_cube(scan.state, str(truth)):
         return "right and sure" if scan.sure else "right, in doubt"
     return "WRONG AND SURE" if scan and scan.sure else "not read"
 

@@ -1,8 +1,9 @@
 """How many cubes are read right, and how many wrong answers are called sure.
 
-python benchmarks/scanning.py [sets] [rgb] [disturbed] [impossible] [palette] [rendered] [speed] [--licensed]
+python benchmarks/scanning.py [sets] [rgb] [disturbed] [impossible] [palette] [rendered] [fresh] [speed] [--licensed]
 
 Sources with no licence were held out while the model was tuned, and are totalled apart; --licensed skips them.
+`fresh` is `rendered` on seeds that are kept out of all tuning, and runs only when asked for.
 """
 
 import json
@@ -187,13 +188,17 @@ def palette():
         print(f"{tally['wrong']:4} sure but wrong")
 
 
-def rendered():
+def rendered(first=0):
     outcomes = {}
-    for seed in range(500):
+    for seed in range(first, first + 500):
         state, style, rng = State.random(Random(seed)), STYLES[seed % 3], np.random.default_rng(seed)
         photos = shuffled(rotated(render_faces(state, seed=seed, style=style), rng), rng)
         outcomes[f"{style}-{seed}"] = outcome(partial(scan_images, photos), str(state))
     table("Rendered cubes, in any order and rotation (target: 99% right, none sure but wrong)", outcomes)
+
+
+def fresh():
+    rendered(500_000)
 
 
 def speed():
@@ -210,8 +215,8 @@ def speed():
 
 if __name__ == "__main__":
     cv2.setNumThreads(1)
-    parts = {part.__name__: part for part in (sets, rgb, disturbed, impossible, palette, rendered, speed)}
-    for name in [word for word in sys.argv[1:] if word != "--licensed"] or parts:
+    parts = {part.__name__: part for part in (sets, rgb, disturbed, impossible, palette, rendered, fresh, speed)}
+    for name in [word for word in sys.argv[1:] if word != "--licensed"] or [name for name in parts if name != "fresh"]:
         if name not in parts:
             sys.exit(__doc__)
         parts[name]()

@@ -13,12 +13,12 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from ..support import InputError
 
-MAX_PIXELS = 120_000_000
-MAX_BYTES = 400_000_000
+_MAX_PIXELS = 120_000_000
+_MAX_BYTES = 400_000_000
 MAX_PICTURES = 60
-LONGEST_SIDE = 2048  # bigger pictures are scaled down: more pixels only cost time
+_LONGEST_SIDE = 2048  # bigger pictures are scaled down: more pixels only cost time
 REPORT_MARK = "cubebot scan report"
-ENDINGS = frozenset(
+_ENDINGS = frozenset(
     ".jpg .jpeg .jpe .jfif .png .webp .bmp .tif .tiff .gif .ppm .pgm .avif .heic .heif".split()  # noqa: SIM905
 )
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "PPM", "AVIF", "HEIF")
@@ -37,9 +37,9 @@ def load_image(path: str | os.PathLike[str]) -> np.ndarray:
 def decode_image(file: BinaryIO, name: str) -> np.ndarray:
     """As `load_image`, from an open file. `name` is for messages."""
     too_big = InputError(
-        f"{name} is past the limit of {MAX_PIXELS // 10**6} megapixels or {MAX_BYTES // 10**6} MB. Scale it down."
+        f"{name} is past the limit of {_MAX_PIXELS // 10**6} megapixels or {_MAX_BYTES // 10**6} MB. Scale it down."
     )
-    if file.seek(0, os.SEEK_END) > MAX_BYTES:
+    if file.seek(0, os.SEEK_END) > _MAX_BYTES:
         raise too_big
     file.seek(0)
     if (start := file.read(12))[4:8] == b"ftyp" and start[8:] in _HEIC_BRANDS:
@@ -48,7 +48,7 @@ def decode_image(file: BinaryIO, name: str) -> np.ndarray:
     try:
         with warnings.catch_warnings(action="ignore"):  # about sizes that we check ourselves, and damaged EXIF
             picture = Image.open(file, formats=[kind for kind in _FORMATS if kind in Image.OPEN])
-            if picture.width * picture.height <= MAX_PIXELS:
+            if picture.width * picture.height <= _MAX_PIXELS:
                 return _decode(picture)
     except Image.DecompressionBombError:
         pass
@@ -70,7 +70,7 @@ def _enable_heic(name: str) -> None:
 
 
 def _decode(picture: Image.Image) -> np.ndarray:
-    scale = min(1, LONGEST_SIDE / max(picture.size))
+    scale = min(1, _LONGEST_SIDE / max(picture.size))
     picture.draft(None, (int(picture.width * scale) or 1, int(picture.height * scale) or 1))  # JPEG decodes smaller
     ImageOps.exif_transpose(picture, in_place=True)
     if picture.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
@@ -78,7 +78,7 @@ def _decode(picture: Image.Image) -> np.ndarray:
     mode = "RGBA" if picture.has_transparency_data else "RGB"
     if picture.mode != mode:
         picture = picture.convert(mode)
-    picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.BOX)
+    picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE), Image.Resampling.BOX)
     if mode == "RGBA" and picture.getchannel("A").getbbox():  # some programs save an alpha that is all zero
         picture = Image.alpha_composite(Image.new(mode, picture.size, "grey"), picture)
     return cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR)
@@ -103,7 +103,7 @@ def _pictures_in(folder: Path) -> list[Path]:
     paths = [
         path
         for path in folder.iterdir()
-        if path.suffix.lower() in ENDINGS and not path.name.startswith(".") and path.is_file()  # macOS leaves ._U.jpg
+        if path.suffix.lower() in _ENDINGS and not path.name.startswith(".") and path.is_file()  # macOS leaves ._U.jpg
     ]
     if not paths:
         raise InputError(f"{folder} holds no pictures. Give the folder that has the six photos, or the photos.")

@@ -13,7 +13,7 @@ from ..cube import FACES
 from ..support import InputError
 from .face import Face, project
 
-FULL_TRUST = 0.98  # even a plain patch of colour may be a finger
+_FULL_TRUST = 0.98  # even a plain patch of colour may be a finger
 _BLOWN = 240  # with every channel above this, a pixel may be any colour under glare
 _CELL = 20  # pixels to a piece in the flattened face
 _ALIKE = 0.13  # distance in log colour within which two pixels show the same thing
@@ -49,7 +49,7 @@ class Reading:
             values = np.empty(0)
         if values.shape not in ((9, 3), (4, 3)) or not ((values >= 0) & (values < 1e12)).all():
             raise InputError("A face needs nine readings (four on a 2x2), each three numbers from 0 to 1e12, or None.")
-        chances = np.array([(0 if each is None else FULL_TRUST, 0) for each in rgb], float)
+        chances = np.array([(0 if each is None else _FULL_TRUST, 0) for each in rgb], float)
         return cls(np.stack([values, values], 1), chances, name, fixed)
 
     @property
@@ -109,8 +109,9 @@ def _sample(cell: np.ndarray, visible: np.ndarray, floor: float, *, centre: bool
     closeness = np.exp(distances / (-2 * _ALIKE**2))
     # Glare and a white body are paler than a sticker; ink, seams and a black body are darker.
     brightness = pixels.max(1) + floor
-    colourful = np.exp((0 if centre else 3) * np.ptp(pixels, axis=1) / brightness)
-    merit = colourful * brightness**2 * np.where(pixels.min(1) > _BLOWN, 0.3 if centre else 0.02, 1)
+    merit = brightness**2
+    if not centre:  # there, colour amid white is a logo
+        merit *= np.exp(3 * np.ptp(pixels, axis=1) / brightness) * np.where(pixels.min(1) > _BLOWN, 0.02, 1)
     samples, (shares, odds), left = np.zeros((2, 3)), np.zeros((2, 2)), weight / weight.sum()
     for rank in range(2):
         mode = (closeness @ left * merit * (left > 0)).argmax()
@@ -118,7 +119,7 @@ def _sample(cell: np.ndarray, visible: np.ndarray, floor: float, *, centre: bool
         members = distances[mode] < (1.7 * _ALIKE) ** 2
         shares[rank], left = left[members].sum(), left * ~members
         odds[rank] = shares[rank] ** 2 * merit[mode] * (shares[rank] > 0.05)
-    trust = FULL_TRUST * min(1, shares.sum() / 0.6) * min(1, weight.sum() / 0.25)
+    trust = _FULL_TRUST * min(1, shares.sum() / 0.6) * min(1, weight.sum() / 0.25)
     order = np.argsort(-odds)
     return samples[order], trust * odds[order] / max(odds.sum(), 1e-9)
 

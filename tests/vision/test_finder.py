@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from cubebot.support import InputError
 from cubebot.vision import find_face, load_image
 from cubebot.vision.face import Face
+from cubebot.vision.finder.search import find_expected_face
 from cubebot.vision.rendered import STYLES, Light, Pose, RenderedCamera, random_pose
 
 PAINTS = [(40, 40, 200), (30, 130, 245), (50, 215, 225), (70, 170, 40), (190, 90, 20), (235, 235, 235)]
@@ -120,6 +121,32 @@ def test_tiles_are_no_face_and_do_not_hide_one():
     assert find_face(wall) is None
     wall[130:310, 130:310] = drawn([130, 190, 250, 310])[130:310, 130:310]
     assert_found(find_face(wall), 3, square(130, 310))
+
+
+@pytest.mark.parametrize("paint", [PAINTS[0], PAINTS[-1]])
+def test_a_plain_grid_is_a_solved_face_only_where_it_ends(paint):
+    assert_found(find_face(drawn([120, 180, 240, 300], [paint])), 3, square(120, 300))
+    assert find_face(drawn(list(range(0, 481, 60)), [paint])) is None
+
+
+def test_a_cube_that_lines_up_with_the_tiles_behind_it_is_found():
+    wall = drawn(list(range(0, 481, 60)), [(150, 170, 190)])
+    wall[120:300, 120:300] = drawn([120, 180, 240, 300])[120:300, 120:300]
+    assert_found(find_face(wall), 3, square(120, 300))
+
+
+def test_a_big_face_of_mostly_one_colour_is_no_wall_with_a_cube_before_it():
+    picture = drawn(list(range(60, 361, 60)), PAINTS[3:4])
+    picture[120:300, 120:300] = drawn([120, 180, 240, 300])[120:300, 120:300]
+    assert_found(find_face(picture), 5, square(60, 360))
+
+
+def test_a_face_that_is_expected_needs_less_proof_but_still_some():
+    elsewhere = [Face(3, square(100, 400))]
+    lost = cv2.line(drawn([90, 190, 290, 390]), (140, 140), (340, 340), (15, 15, 15), 55)  # a cable across it
+    assert find_face(lost, 3) is None
+    assert_found(find_expected_face(lost, 3, elsewhere), 3, square(90, 390))
+    assert find_expected_face(np.full_like(lost, 110), 3, elsewhere) is None
 
 
 def test_empty_rooms_hold_no_face():

@@ -26,6 +26,12 @@ def test_a_logo_and_glare_are_not_the_sticker(picture):
     assert np.abs(read_face(picture, WHOLE).rgb - RGB).max() < 8
 
 
+def test_a_logo_on_a_burnt_out_centre_is_not_its_colour(picture):
+    picture[65:115, 65:115] = 255
+    cv2.circle(picture, (90, 90), 13, (60, 60, 250), -1)
+    assert read_face(cv2.GaussianBlur(picture, (0, 0), 2), WHOLE).rgb[4].min() > 245
+
+
 def test_a_half_covered_sticker_keeps_both_colours(picture):
     cv2.rectangle(picture, (60, 120), (92, 180), (135, 165, 220), -1)
     reading = read_face(picture, WHOLE)

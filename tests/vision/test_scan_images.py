@@ -58,6 +58,13 @@ def test_glare_on_orange_does_not_exchange_its_name_with_red_and_so_invent_a_mir
     assert (scan.state, scan.mirrored) == (state, False)
 
 
+@pytest.mark.parametrize(("seed", "style"), [(1439, "stickerless"), (1977, "black")], ids=["clipping", "glare"])
+def test_cubes_in_harsh_light_are_read(seed, style):
+    state = State.random(Random(seed))
+    scan = scan_images(render_faces(state, seed=seed, style=style))
+    assert (scan.state, scan.sure) == (state, True)
+
+
 def test_a_cube_with_its_caps_off_is_read_from_named_photos(tmp_path):
     state = State.random(Random(4))
     scan = scan_images(save(tmp_path, render_faces(state, seed=4, centres="off"), FACES))

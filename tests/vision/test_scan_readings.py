@@ -86,6 +86,12 @@ def test_a_sensor_may_have_any_scale(sense, scale):
     assert (scan.state, scan.sure) == (CUBE, True)
 
 
+@pytest.mark.parametrize("gain", [1.3, 1.6])
+def test_clipped_channels_do_not_hide_a_colour(sense, show, gain):
+    scan = scan_readings(show((np.array(sense(CUBE)) * gain).clip(max=255), 1))
+    assert (scan.state, scan.sure, scan.mirrored) == (CUBE, True, False)
+
+
 def test_a_2x2_is_read(sense, show):
     state = State.random(Random(2), 2)
     assert scan_rgb(sense(state)).state == state

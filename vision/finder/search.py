@@ -10,7 +10,7 @@ from .cells import Cells
 from .lattices import guess_lattices
 from .patches import find_patches
 from .pyramid import Pyramid, shift, zoom
-from .verdict import Verdict, judge, likely_windows
+from .verdict import Verdict, judge, likely_windows, wall_colour
 
 _HOPELESS, _EXPECTED, _LIKELY, _CERTAIN = -5, -2, 2, 5  # log odds
 _PASSES = (  # pyramid level, contrasts that bound a patch in per cent, lattices to try
@@ -54,11 +54,15 @@ def _search(pyramid: Pyramid, size: int | None, near: Face | None) -> Verdict | 
             for verdict in _examine(pyramid, guess, size):
                 if verdict.odds > _CERTAIN and not verdict.plain:  # tiles must not hide a cube beside them
                     return verdict
-                if best is None or verdict.face > best.face:
-                    best = verdict
+                best = max(best or verdict, verdict, key=_rank)
         if best and best.odds > _LIKELY:
             break
     return best
+
+
+def _rank(verdict: Verdict) -> tuple[float, float]:
+    """However clear a square of one colour is, it may be tiles, so a likely face of several colours beats it."""
+    return min(verdict.face, _LIKELY if verdict.plain and verdict.size <= 3 else np.inf), verdict.face
 
 
 def _rounds(pyramid: Pyramid, near: Face | None) -> Iterator[Iterable[np.ndarray]]:
@@ -80,13 +84,14 @@ def _examine(pyramid: Pyramid, guess: np.ndarray, wanted: int | None) -> Iterato
         return
     cells = cells.refitted(pyramid, stickers**2, margin=2)
     stickers = cells.stickers(0.08)
-    for row, column, size in likely_windows(stickers, wanted):
+    wall = wall_colour(cells.colour, stickers)
+    for row, column, size in likely_windows(stickers, cells.colour, wall, wanted):
         window = cells.window(row, column, size)
         around = window.refitted(pyramid, window.plain, margin=1)
-        verdict = judge(around)
+        verdict = judge(around, wall)
         if verdict.face > _HOPELESS and verdict.odds <= _CERTAIN:  # a second fit sees edges that the first missed
             window = around.window(1, 1, size)
-            verdict = judge(window.refitted(pyramid, window.plain, margin=1))
+            verdict = judge(window.refitted(pyramid, window.plain, margin=1), wall)
         yield verdict
 
 

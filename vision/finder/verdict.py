@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from .cells import Cells
-from .colours import saturation, unlikeness
+from .colours import sameness, saturation, unlikeness
 from .pyramid import steps
 
 _TOLERANCE = 0.06  # cells by which an edge may miss its place
@@ -28,8 +28,28 @@ class Verdict:
         return min(self.face, self.aligned)
 
 
-def likely_windows(stickers: np.ndarray, wanted: int | None) -> list[tuple[int, int, int]]:
-    """Row, column and size of the few squares that take in the most stickers and the least else."""
+def wall_colour(colours: np.ndarray, stickers: np.ndarray) -> np.ndarray | None:
+    """The colour of tiles or keys, if cells of one colour are more than a 3x3 has, and reach farther than a 5x5."""
+    each = colours.reshape(-1, 1, 1, 3)
+    alike = (sameness(colours, each) > 0) & (stickers > 0.4)
+    commonest = alike.sum((1, 2)).argmax()
+    tiles = alike[commonest]
+    reach = max(np.ptp(np.flatnonzero(tiles.sum(axis) >= 2)) for axis in (0, 1)) if tiles.sum() > 9 else 0
+    return each[commonest].ravel() if reach >= 5 else None
+
+
+def likely_windows(
+    stickers: np.ndarray, colours: np.ndarray, wall: np.ndarray | None, wanted: int | None
+) -> list[tuple[int, int, int]]:
+    """Row, column and size of the squares that are worth judging: also a 3x3 that stands out from a wall."""
+    windows = _fullest(stickers, wanted)
+    if wall is not None and wanted in (None, 3):
+        windows += _fullest(np.where(sameness(colours, wall), 0.3 * stickers, stickers), 3)
+    return list(dict.fromkeys(windows))
+
+
+def _fullest(stickers: np.ndarray, wanted: int | None) -> list[tuple[int, int, int]]:
+    """The few squares that take in the most stickers and the least else."""
     typical = np.sort(stickers, None)[-4:].mean()
     if typical < 0.5:
         return []
@@ -43,10 +63,15 @@ def likely_windows(stickers: np.ndarray, wanted: int | None) -> list[tuple[int, 
     return [option[1:] for option in options[:3] if option[0] > max(0.5, 0.6 * options[0][0])]
 
 
-def judge(around: Cells) -> Verdict:
+def judge(around: Cells, wall: np.ndarray | None) -> Verdict:
     """Judge a square of cells that was measured with a margin of one."""
     size = len(around.plain) - 2
     face = around.window(1, 1, size)
+    # A cube may line up with the tiles behind it. Not so a 2x2: it might as well be part of a 3x3.
+    if wall is not None and size == 3 and np.count_nonzero(sameness(face.colour, wall)) < 5:
+        tiles = sameness(around.colour, wall) > 0
+        tiles[1:-1, 1:-1] = False
+        around = replace(around, plain=around.plain * (1 - 0.5 * tiles))
     inside = (_without_rim(around) if size > 3 else around).stickers(_TOLERANCE)[1:-1, 1:-1]
     if size % 2:  # a logo, a missing cap or a motor's shaft may hide the centre
         inside[size // 2, size // 2] = max(inside[size // 2, size // 2], inside.mean())
@@ -57,8 +82,7 @@ def judge(around: Cells) -> Verdict:
     colours, shares = face.colour.reshape(-1, 3), inside.ravel() ** 2 + 1e-6
     shares /= shares.sum()
     one_colour = max(0, 1 - 3 * shares @ unlikeness(colours[:, None], colours) @ shares)
-    usual = np.median(colours, 0)
-    matching = (1 - abs(around.colour - usual).max(2) / (0.3 * usual.max() + 1)).clip(0)
+    matching = sameness(around.colour, np.median(colours, 0))
     long, short = np.linalg.svd(steps(face.lattice, (size - 1) / 2), compute_uv=False)
 
     odds = (

@@ -12,20 +12,19 @@ import numpy as np
 
 from ...cube import COLOURS
 from ..reading import Reading
+from .matching import Match, log_density
 
-FLOOR = 0.12  # added before the logarithm, as a share of a bright sticker: dark channels are mostly noise
+_FLOOR = 0.12  # added before the logarithm, as a share of a bright sticker: dark channels are mostly noise
 _RULED_OUT = 60.0
 _OUT_OF_ORDER = 8.0  # the cost of a cube whose hues are not the usual six, however many of them are odd
 
 # The middle of a wide prior, in the order of COLOURS.
 _TYPICAL = np.log(
     np.array([(215, 220, 220), (170, 25, 35), (25, 145, 80), (205, 200, 55), (225, 95, 40), (20, 70, 165)]) / 220
-    + FLOOR
+    + _FLOOR
 )
-_DARKNESS = FLOOR / np.exp(_TYPICAL)  # how much a channel gains from haze
+_DARKNESS = _FLOOR / np.exp(_TYPICAL)  # how much a channel gains from haze
 _GREY, _WARM, _TINT = np.ones(3), np.array([1.0, 0, -1]), np.array([-0.5, 1, -0.5])
-_TAILS = 5  # degrees of freedom of the noise
-_GLARE = np.array([0, 0.05, 0.2, 0.7, 2.5])  # reflected light, as a share of a white sticker's
 # Glare and a misplaced grid strike a whole picture. For each kind of picture, the chance of each strength of glare;
 # what a row lacks of 1 is the chance that a sticker shows something else.
 _PICTURES = np.array(
@@ -40,9 +39,6 @@ _PICTURES = np.array(
 _PICTURE_COSTS = -np.log([0.76, 0.14, 0.06, 0.03, 0.01])
 # Exposure, warmth and tint from picture to picture: a steady camera, and a restless one.
 _LIGHTS = ((0.14, 0.04, 0.025), (0.28, 0.11, 0.07))
-_GAMMA = 2.2
-_UNKNOWN = 25.0  # the variance given to a clipped channel
-_SHOULDER = 0.04  # a camera runs into its limit gradually
 _BEYOND = 0.15  # how far past the limit a clipped channel is first taken to be
 
 
@@ -89,72 +85,7 @@ def log_colours(readings: Sequence[Reading]) -> tuple[np.ndarray, np.ndarray]:
     samples = np.concatenate([reading.samples for reading in readings])
     seen = samples[np.concatenate([reading.trust for reading in readings]) > 0, 0].max(1)
     level, top = (np.percentile(seen, 80), seen.max()) if seen.any() else (0, 0)
-    return np.log(samples / (level or top or 1) + FLOOR), samples >= 0.96 * (255 if 100 < top <= 255 else top)
-
-
-def log_density(offset: np.ndarray, spread: np.ndarray) -> np.ndarray:
-    return _student((offset @ np.linalg.inv(spread) * offset).sum(-1), np.linalg.det(spread))
-
-
-def _student(distance: np.ndarray, volume: np.ndarray) -> np.ndarray:
-    """The log density of Student's t in three dimensions, from a squared distance and the spread's determinant."""
-    return -2.63 - 0.5 * np.log(volume) - (_TAILS + 3) / 2 * np.log1p(distance / _TAILS)
-
-
-class _Match:
-    """Samples against the colours expected of them, under each strength of glare.
-
-    The arguments have their channels last. Within, the axes are [channel, glare, ...]: long rows are much quicker.
-    """
-
-    def __init__(
-        self, values: np.ndarray, clipped: np.ndarray, expected: np.ndarray, white: np.ndarray, spread: np.ndarray
-    ) -> None:
-        from scipy.special import log_ndtr
-
-        values, clipped, expected, white = (
-            np.moveaxis(each, -1, 0)[:, None].copy() for each in np.broadcast_arrays(values, clipped, expected, white)
-        )
-        own = np.exp(_GAMMA * expected)
-        lit = own + _GLARE.reshape(-1, *[1] * (own.ndim - 2)) * np.exp(_GAMMA * white)
-        self._share, lit = own / lit, np.log(lit) / _GAMMA
-        step = 0.5 * np.diff(lit, axis=1, prepend=expected)  # glare comes in all strengths between the listed
-        spread = step[:, None] * step + np.moveaxis(spread, (-2, -1), (0, 1))[:, :, None].copy()
-        spread[range(3), range(3)] += _UNKNOWN * clipped
-        self._precision, volume = _inverse(spread)
-        self._pull = np.einsum("xy...,y...->x...", self._precision, values - lit)
-
-        # A clipped channel says only that it is at least this high. The others put it `margin` deviations higher.
-        self._clipped = np.broadcast_to(clipped, lit.shape)
-        variance = 1 / self._precision[range(3), range(3)]
-        self._scale = variance / np.sqrt(variance - _UNKNOWN * clipped + _SHOULDER**2)
-        self._margin = -self._pull * self._scale * clipped
-        self._reached = np.zeros(lit.shape)  # the log chance that it is high enough
-        self._reached[self._clipped] = log_ndtr(self._margin[self._clipped])
-        self._distance = ((values - lit) * self._pull - 2 * self._reached).sum(0)
-        as_a_fair_match = clipped.sum(0) * 0.5 * np.log(_UNKNOWN / 0.06**2)
-        self.density = np.moveaxis(np.exp(_student(self._distance, volume) + as_a_fair_match), 0, -1)
-
-    def forces(self, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """How hard and how stiffly each sample pulls on its expected colour, given `chances` [..., glare]."""
-        hazard = self._clipped * np.exp(-0.5 * self._margin**2 - self._reached) / np.sqrt(2 * np.pi)
-        slopes = self._precision * self._scale[:, None]
-        pull = self._pull + np.einsum("c...,cx...->x...", hazard, slopes)
-        bend = hazard * (hazard + self._margin)
-        stiffness = self._precision + np.einsum("cx...,cy...->xy...", slopes * bend[:, None], slopes)
-        shares = self._share * np.moveaxis(chances, -1, 0) * (_TAILS + 3) / (_TAILS + self._distance)
-        return (
-            np.einsum("xg...,xg...->...x", shares, pull),
-            np.einsum("xg...,xyg...->...xy", shares, stiffness * self._share),
-        )
-
-
-def _inverse(spread: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Inverses and determinants of symmetric matrices [3, 3, ...]. Written out, as LAPACK is slow on 3x3."""
-    (a, b, c), (_, d, e), (_, _, f) = spread
-    xx, xy, xz, yy, yz, zz = d * f - e * e, c * e - b * f, b * e - c * d, a * f - c * c, b * c - a * e, a * d - b * b
-    volume = a * xx + b * xy + c * xz
-    return np.array([(xx, xy, xz), (xy, yy, yz), (xz, yz, zz)]) / volume, volume
+    return np.log(samples / (level or top or 1) + _FLOOR), samples >= 0.96 * (255 if 100 < top <= 255 else top)
 
 
 class Fit(NamedTuple):
@@ -211,7 +142,7 @@ class Appearance:
         self.start = None
 
     def settle(self, labels: np.ndarray) -> Fit:
-        """Fit one naming fully. Later fits start from what it has found out about glare, and so need few rounds."""
+        """Fit one naming fully. Later fits start from its view of glare and clipping, and so need few rounds."""
         fit = self.fit(labels[None], 7)
         self.start = fit.weights, fit.targets
         return fit
@@ -232,7 +163,7 @@ class Appearance:
 
     def adapt(self, labels: np.ndarray) -> None:
         """Take the noise and light that explain this naming best: a phone is no colour sensor in a dark box."""
-        darkness = 0.35 * _DARKNESS + 0.65 * (FLOOR / np.exp(self.settle(labels).shades[0])).clip(max=1)
+        darkness = 0.35 * _DARKNESS + 0.65 * (_FLOOR / np.exp(self.settle(labels).shades[0])).clip(max=1)
 
         def cost(shading: float, hue: float, light: tuple[float, ...] = _LIGHTS[1]) -> float:
             self._set_noise(shading, hue, darkness)
@@ -323,10 +254,10 @@ class Appearance:
     def _by_picture(self, logs: np.ndarray) -> np.ndarray:
         return logs.reshape(len(logs), len(self.design), -1, len(_PICTURES)).sum(2)
 
-    def _match(self, expected: np.ndarray, white: np.ndarray, spread: np.ndarray) -> tuple[_Match, np.ndarray]:
+    def _match(self, expected: np.ndarray, white: np.ndarray, spread: np.ndarray) -> tuple[Match, np.ndarray]:
         """With the odds [naming, sample, colour, glare] that a sample shows the colour, against something stray."""
         seen = (each[self._samples][:, None] for each in (self.values, self.clipped))
-        match = _Match(*seen, *(each[:, self._owner] for each in (expected, white, spread)))
+        match = Match(*seen, *(each[:, self._owner] for each in (expected, white, spread)))
         return match, match.density * (self.chances[self._samples] / self._stray)[:, None, None]
 
 

@@ -32,26 +32,26 @@ def holds(size: int) -> np.ndarray:
     return np.array(orientations(size))
 
 
-def face_holds() -> np.ndarray:
+def _face_holds() -> np.ndarray:
     """[hold, face]: where each face was before the cube was picked up that way."""
     return holds(2)[:, ::4] // 4
 
 
 def usual_hold(colouring: np.ndarray) -> int:
     """The hold with white up and green in front, or red where green is opposite white."""
-    held = colouring[face_holds()]
+    held = colouring[_face_holds()]
     return int(np.argmin(100 * held[:, 0] + (held[:, 2] - 2) ** 2 * 2 + held[:, 2]))
 
 
 @cache
 def _usual_colourings() -> np.ndarray:
-    return np.array([colouring[face_holds()[usual_hold(colouring)]] for colouring in colourings()])
+    return np.array([colouring[_face_holds()[usual_hold(colouring)]] for colouring in colourings()])
 
 
 @cache
 def _is_scheme(scheme: Scheme) -> np.ndarray:
     """[mirrored, colouring]: whether the colouring is this scheme, held any way."""
-    held = np.array([COLOURS.index(colour) for colour in scheme.colours])[face_holds()]
+    held = np.array([COLOURS.index(colour) for colour in scheme.colours])[_face_holds()]
     return (_as_seen()[:, :, None] == held).all(3).any(2)
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..reading import Reading
-from .appearance import log_colours, log_density
+from .appearance import log_colours
 from .assembly import turned
+from .matching import log_density
 
 _ALIKE = {2: 1.5, 3: 2.5}  # log odds, by size
 _CERTAIN = 1000.0

@@ -125,7 +125,7 @@ class Judge:
 
         if len(self.groups) > 6:
             return costs.argmin(1)
-        labels, kinds = np.zeros(len(costs), int), cell_kinds(self.size, len(self.groups))
+        labels, kinds = np.zeros(len(costs), int), _cell_kinds(self.size, len(self.groups))
         for kind in range(kinds.max() + 1):
             share = 1 if kind == 2 else 4
             labels[kinds == kind] = linear_sum_assignment(costs[kinds == kind].repeat(share, 1))[1] // share
@@ -235,7 +235,7 @@ def distinct(cubes: Iterable[Cube]) -> list[Cube]:
     return list(best.values())
 
 
-def cell_kinds(size: int, faces: int) -> np.ndarray:
+def _cell_kinds(size: int, faces: int) -> np.ndarray:
     """0 for a corner, 1 for an edge, 2 for a centre."""
     return np.tile([0, 1, 0, 1, 2, 1, 0, 1, 0] if size == 3 else [0] * 4, faces)
 
@@ -244,7 +244,7 @@ def likeliest_sixes(judge: Judge) -> list[list[Group]]:
     """From more than six faces, the sets of six whose colours come nearest to a cube's counts."""
     faces = len(judge.groups)
     tallies = np.zeros((faces, 3, 6))
-    np.add.at(tallies, (np.arange(faces).repeat(judge.size**2), cell_kinds(judge.size, faces), judge.labels), 1)
+    np.add.at(tallies, (np.arange(faces).repeat(judge.size**2), _cell_kinds(judge.size, faces), judge.labels), 1)
     often_shown = sorted(range(faces), key=lambda face: (-len(judge.groups[face]), -face))[:14]
     sixes = np.array(list(combinations(often_shown, 6)))
     imbalance = np.abs(tallies[sixes].sum(1) - [[4], [4], [1]]).sum((1, 2))

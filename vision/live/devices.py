@@ -14,7 +14,7 @@ from ...support import DeviceError, InputError
 
 PATIENCE = 8  # seconds without a frame before a camera or stream counts as gone
 MAX_FRAME_PIXELS = 8192 * 4320
-VIDEO_ENDINGS = frozenset(
+_VIDEO_ENDINGS = frozenset(
     ".mp4 .m4v .mov .avi .mkv .webm .mjpeg .mjpg .mpg .mpeg .wmv .3gp .ts .mts .flv .ogv .y4m .h264".split()  # noqa: SIM905
 )
 _CAMERA = re.compile(r"(?:/dev/video)?([0-9]{1,3})")
@@ -28,7 +28,7 @@ def is_moving_source(source: str) -> bool:
     if os.path.isdir(source):  # noqa: PTH112 (Path raises on a long URL)
         return False
     named = source == "picamera" or _CAMERA.fullmatch(source) or _URL.match(source)
-    return bool(named) or Path(source).suffix.lower() in VIDEO_ENDINGS
+    return bool(named) or Path(source).suffix.lower() in _VIDEO_ENDINGS
 
 
 class Device:

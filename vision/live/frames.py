@@ -15,8 +15,8 @@ import numpy as np
 from ...support import DeviceError, InputError
 from . import devices
 
-LONGEST_SIDE = 1280
-MAX_RECORDED_SECONDS = 20 * 60
+_LONGEST_SIDE = 1280
+_MAX_RECORDED_SECONDS = 20 * 60
 _RATE = 30  # of recordings, and of videos that carry no times
 _CODECS = {".avi": "MJPG", ".mkv": "MJPG", ".mp4": "mp4v", ".mov": "mp4v"}
 
@@ -90,7 +90,7 @@ class FrameSource:
                 continue
             stamp = time.monotonic() - start if self.live else self._device.position()
             seconds, failures = stamp if self.live or stamp > seconds else seconds + 1 / _RATE, 0
-            if (scale := LONGEST_SIDE / max(picture.shape)) < 1:
+            if (scale := _LONGEST_SIDE / max(picture.shape)) < 1:
                 picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
             yield picture, seconds
         if seconds < 0 and not self.live and not self._closing.is_set():
@@ -118,7 +118,7 @@ class _Recorder:
             self._writer = cv2.VideoWriter(str(self._path.absolute()), cv2.CAP_FFMPEG, codec, _RATE, self._size)
             if not self._writer.isOpened():
                 raise InputError(f"Cannot record to {self._path}. Choose a place that you may write to.")
-        while self._written <= round(min(seconds - self._start, MAX_RECORDED_SECONDS) * _RATE):
+        while self._written <= round(min(seconds - self._start, _MAX_RECORDED_SECONDS) * _RATE):
             self._writer.write(cv2.resize(picture, self._size))  # a phone's stream changes shape when it is turned
             self._written += 1
 
