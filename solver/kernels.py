@@ -28,6 +28,7 @@ Array = Any  # an array inside a kernel, whose elements numba types
 Internal = Any  # one of numba's own objects, which have no annotations
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+LANES = 32  # bytes in a row of `permute`
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -79,6 +80,24 @@ def _prefetch(_context: Internal, array: Internal, index: Internal) -> Internal:
     return types.void(array, types.int64), generate
 
 
+def _permute(_context: Internal, result: Internal, values: Internal, order: Internal) -> Internal:
+    def generate(context: Internal, builder: Internal, signature: Internal, arguments: Internal) -> Internal:
+        row = ir.VectorType(ir.IntType(8), LANES)
+        target, *sources = (
+            builder.bitcast(context.make_array(kind)(context, builder, array).data, row.as_pointer())
+            for kind, array in zip(signature.args, arguments, strict=True)
+        )
+        (old, places), new = (builder.load(source, align=1) for source in sources), ir.Constant(row, None)
+        for lane in map(cgutils.int32_t, range(LANES)):
+            value = builder.extract_element(old, builder.extract_element(places, lane))
+            new = builder.insert_element(new, value, lane)
+        builder.store(new, target, align=1)
+
+    return types.void(result, values, order), generate
+
+
+# result[:] = values[order], in one shuffle where the processor has one.
+permute: Callable[[Array, Array, Array], None] = intrinsic(_permute)  # pyright: ignore[reportAssignmentType]
 # Starts to fetch an array's element, by its flat index, into the processor's cache.
 prefetch: Callable[[Array, int], None] = intrinsic(_prefetch)  # pyright: ignore[reportAssignmentType]
 lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)  # pyright: ignore[reportAssignmentType]

@@ -13,10 +13,10 @@ from ..facets import UPRIGHT
 from ..kernels import Array, kernel
 from ..store import Record, layout
 from .letters import LETTERS, NO_MOVE
+from .tariff import BACKWARDS
 
 UNCHARTED = 15  # the highest of the levels that four bits hold
 GRAIN = 2  # a chart holds prices divided by this, to fit a byte
-_BACKWARDS = 1
 _SLICE = 200_000  # nodes for one call of the kernel
 _NODE = layout(row=np.uint16, column=np.uint16, state=np.uint16, frame=np.uint8, spent=np.int16)
 
@@ -73,18 +73,18 @@ def _walk(
         stack[-1], first = stack[height], height
         for letter in letters:
             own = guide.letter_unseen[node.frame, letter]
-            spent = np.int64(node.spent) + guide.price[_BACKWARDS, node.state, own]
+            spent = np.int64(node.spent) + guide.price[BACKWARDS, node.state, own]
             if spent < reach and height < len(stack) - 1:
                 child, height = stack[height], height + 1
                 entry, column = np.int64(node.row) << 4, node.column
-                frame = c.symmetry_product[guide.reframe[_BACKWARDS, node.state, own], node.frame]
+                frame = c.symmetry_product[guide.reframe[BACKWARDS, node.state, own], node.frame]
                 for part in range(2):
                     if guide.letter_moves[letter, part] != NO_MOVE:
                         step = turn[c.move_seen[entry & 15, guide.letter_moves[letter, part]]]
                         entry = np.int64(class_move[entry >> 4, step])
                         column, frame = seen[move[column, step], entry & 15], c.symmetry_product[frame, entry & 15]
                 child.row, child.column, child.frame, child.spent = entry >> 4, column, frame, spent
-                child.state = guide.following[_BACKWARDS, node.state, own]
+                child.state = guide.following[BACKWARDS, node.state, own]
         # Apart from the loop above, so that the look-ups in the big table overlap.
         last, height = height, first
         for at in range(first, last):
@@ -96,5 +96,5 @@ def _walk(
                 for symmetry in range(UPRIGHT):
                     if keeping[child.row] >> symmetry & 1:
                         table[child.row, seen[child.column, symmetry]] = price
-            height += (price < known) & (child.spent + guide.cheapest[_BACKWARDS, child.state] < reach)
+            height += (price < known) & (child.spent + guide.cheapest[BACKWARDS, child.state] < reach)
     return height

@@ -5,7 +5,7 @@ import numpy as np
 from ..coordinates import PERMUTATIONS, joined
 from ..distances import nibble
 from ..facets import UPRIGHT
-from ..kernels import Array, inline
+from ..kernels import LANES, Array, inline
 from ..store import Record, layout
 from .bounds import GRAIN, UNCHARTED
 from .letters import HALVES, LETTERS, NO_MOVE
@@ -13,7 +13,7 @@ from .tariff import FORBIDDEN
 
 MAX_LETTERS = 36
 SLACK = 18  # two stretches priced apart can come to more than they do when joined
-_PHASE2_LETTERS = np.array([n for n in range(LETTERS) if n & 15 and (n < 16 or n & 15 in HALVES)], np.uint8)
+PHASE2_LETTERS = np.array([n for n in range(LETTERS) if n & 15 and (n < 16 or n & 15 in HALVES)], np.uint8)
 
 # A node holds its whole history, so a stack of them is all that a search needs to go on.
 NODE = layout(
@@ -24,12 +24,13 @@ NODE = layout(
     d_quad=np.uint16,
     state=np.uint16,
     spent=np.int16,
-    floor=np.int16,  # up to this price, an earlier round has tried its descendants
+    is_new=np.bool_,  # a start of phase 1 that no earlier round has tried
     alike=np.uint16,  # in listing tails: a bit for each symmetry that keeps its path as it is
     frame=np.uint8,  # the symmetry that takes a letter from the state's frame to the search's
     length=np.int8,
     pre_length=np.int8,  # the path begins with this many pre-moves, as the opposite tariff met them
     surcharge=(np.uint8, (len(HALVES),)),  # for adding half turns to the last pre-move
+    pieces=(np.uint8, (LANES,)),  # at the start of phase 1
     path=(np.uint8, (MAX_LETTERS,)),
 )
 
@@ -113,12 +114,12 @@ def _solve(c: Record, guide: Record, search: Record, stack: Array) -> None:
     while height:
         height -= 1
         stack[-1] = stack[height]
-        search.work += len(_PHASE2_LETTERS)
+        search.work += len(PHASE2_LETTERS)
         if node.corners == 0 and node.cube == 0 and node.quad == 0:
             _offer(c, guide, search, node, stack[-2])
         elif node.length < MAX_LETTERS:
             left = min(search.best + SLACK, most) - node.spent
-            for letter in _PHASE2_LETTERS:
+            for letter in PHASE2_LETTERS:
                 price = guide.price[tariff, node.state, guide.letter_unseen[node.frame, letter]]
                 room = left - price
                 if room < 0 or price == FORBIDDEN:

@@ -18,8 +18,10 @@ from ..distances import pack
 from ..facets import FACETS, PHASE2_MOVES, move_facets
 from ..store import Record, Report, Table, layout
 from .bounds import GRAIN, UNCHARTED, Space, chart
+from .heads import HEAD_FIELDS, MAX_HEADS, grow
 from .letters import HALVES, INVERSE, LETTERS, NO_MOVE, letter_conjugates, moves_of, undoing
 from .machine import Machine
+from .sieve import SIEVE_FIELDS, fill_sieve
 from .tails import TAIL_FIELDS, fill_tails
 from .tariff import MAX_STATES, TARIFF, fill_tariff, ticks_of
 
@@ -28,11 +30,12 @@ _PHASE2_LEVELS, _PHASE2_ENTRIES = (8, 12, 14, 16, 18, 20, 22, 24), 1_200_000
 
 _FIELDS = layout(
     **TAIL_FIELDS,
+    **SIEVE_FIELDS,
     by_edges=(np.uint8, (CORNER_CLASSES * PERMUTATIONS // 2,)),  # levels, packed as in `distances`
     by_order=(np.uint8, (CORNER_CLASSES, ORDERS)),  # prices, in GRAINs
     phase2_level=np.int64,
     # [0] is the machine's own tariff, and [1] that of the machine run backwards.
-    **{name: (kind, (2, *shape)) for name, (kind, shape) in TARIFF.items()},
+    **{name: (kind, (2, *shape)) for name, (kind, shape) in (TARIFF | HEAD_FIELDS).items()},
     by_price=(np.uint8, (2, MAX_STATES, LETTERS)),  # each state's letters, cheapest first
     cheapest=(np.uint8, (2, MAX_STATES)),  # the first one's price
     letter_seen=(np.uint8, (48, LETTERS)),
@@ -52,7 +55,7 @@ def guide_for(machine: Machine) -> Table:
     """Machines whose costs stand in nearly the same proportions share one."""
     shape = machine.targets, machine.letters, ticks_of(machine), [*machine.starts], [*machine.ends]
     digest = hashlib.sha256(np.concatenate(shape).astype("<i8").tobytes()).hexdigest()[:10]
-    return Table(f"rig-{digest}", 3, _FIELDS, partial(_fill, machine), scratch=CORNER_CLASSES * PERMUTATIONS)
+    return Table(f"rig-{digest}", 4, _FIELDS, partial(_fill, machine), scratch=CORNER_CLASSES * PERMUTATIONS)
 
 
 def _fill(machine: Machine, guide: Record, report: Report) -> None:
@@ -62,6 +65,10 @@ def _fill(machine: Machine, guide: Record, report: Report) -> None:
         fill_tariff({name: guide[name][way] for name in TARIFF}, runner, any_way=bool(way))
         report(0.2 * (way + 1))
     guide["by_price"], guide["cheapest"] = guide["price"].argsort(kind="stable"), guide["price"].min(axis=2)
+    for way in range(2):
+        for name, values in grow(c, guide, way, [0], np.arange(LETTERS), MAX_HEADS)._asdict().items():
+            guide[name][way, : len(values)] = values
+    fill_sieve(c, guide)
     _fill_bounds(c, guide)
     report(0.6)
     fill_tails(c, guide)  # last, as its pages are not in memory until then

@@ -19,10 +19,10 @@ from .endgame import MAX_LETTERS, NODE, SEARCH
 from .guide import guide_for
 from .letters import LETTERS, letters_of, moves_of
 from .machine import NEVER, Machine
-from .opening import BATCH, SCRATCH, explore
+from .opening import SCRATCH, explore
 from .tariff import FORBIDDEN, NAT
 
-_SLICE = 40_000  # nodes between two looks at the clock
+_SLICE = 100_000  # nodes between two looks at the clock
 _FIRST_LIMIT = 7 * NAT
 _POOR, _PATIENCE = 64 * NAT, 10  # any cube can do better than this price, so it earns up to so many times the work
 
@@ -72,7 +72,7 @@ class Search:
     def _rounds(self, search: Record, cubes: dict[int, np.ndarray], allowance: Callable[[Record], float]) -> None:
         """`cubes` are by direction, and `allowance` gives the work that may come next."""
         scratch, search["limit"] = blank(SCRATCH), -1
-        stack, pre_stack, end_stack = (np.zeros(nodes * MAX_LETTERS * LETTERS, NODE) for nodes in (BATCH, 1, 1))
+        stack, pre_stack, end_stack = np.zeros((3, MAX_LETTERS * LETTERS), NODE)
         # Past this limit, a cheaper answer has most likely been met in an earlier round.
         while search["limit"] < max(search["best"] - self._guide["tail_reach"] // 2, 0):
             search["floor"], search["limit"] = search["limit"], max(search["limit"] + NAT, _FIRST_LIMIT)

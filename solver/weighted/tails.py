@@ -3,7 +3,7 @@
 One tail stands for its images under the upright symmetries, and for the variants of its last letter that differ by half
 turns. So the list serves about one cube in ten, and the search only has to meet it halfway.
 
-A tail is one number: its place in its block, its price without the last letter, then its letters, the first lowest.
+A tail is one number: its place in its block, its price, then its letters, the first lowest.
 A letter takes five bits, since it cannot be on the axis of the one before. The first takes six.
 """
 
@@ -16,13 +16,12 @@ from ..kernels import Array, inline, kernel, lowest_bit
 from ..store import Record
 from .endgame import NODE, pay
 from .letters import HALVES, LETTERS, NO_MOVE
-from .tariff import FORBIDDEN, NAT
+from .tariff import BACKWARDS, FORBIDDEN, NAT
 
 MAX_TAIL = 10  # letters
 PRICE, SPELLING = 5, 13  # shifts
 _TAILS = 14_000_000
 _LAST_LETTERS = (20, 21)  # R, and R with L
-_BACKWARDS = 1
 _TALLY, _MARK, _STORE = range(3)
 _SLICE = 200_000  # nodes for one call of the kernel
 
@@ -31,7 +30,6 @@ TAIL_FIELDS = {
     "blocks": (np.uint32, (FLIP_SLICE_CLASSES * TWISTS // 32 + 2, 2)),
     "tails": (np.int64, (_TAILS,)),
     "tail_reach": np.int64,  # the price of the dearest
-    "alone": (np.uint8, (LETTERS,)),  # a letter's price at the end of a tail
 }
 
 
@@ -50,8 +48,7 @@ def letter_after(letter: int, spelling: int) -> int:
 
 
 def fill_tails(c: Record, guide: Record) -> None:
-    prices = guide["price"][_BACKWARDS, 0][guide["letter_unseen"]]
-    guide["alone"] = prices.min(axis=0)
+    prices = guide["price"][BACKWARDS, 0][guide["letter_unseen"]]
     # A machine that lacks a face is walked once for each place of that face.
     frames = np.unique(prices[:, [4, 1, 20, 17, 36, 33]] == FORBIDDEN, axis=0, return_index=True)[1]
     stack = np.zeros((len(frames) + MAX_TAIL) * LETTERS, NODE)
@@ -83,18 +80,18 @@ def _walk(c: Record, guide: Record, stack: Array, height: int, stage: int, reach
             break
         height -= 1
         stack[-1] = stack[height]
-        for own in guide.by_price[_BACKWARDS, node.state]:
-            if node.spent + guide.price[_BACKWARDS, node.state, own] > reach:
+        for own in guide.by_price[BACKWARDS, node.state]:
+            if node.spent + guide.price[BACKWARDS, node.state, own] > reach:
                 break
             letter = guide.letter_seen[node.frame, own]
             alike = _still_alike(guide, node, letter)
             cube = stepped(c, guide, node.cube, letter)
             if alike and cube >> 6:
                 stack[-2] = node
-                pay(c, guide, _BACKWARDS, child, letter)
+                pay(c, guide, BACKWARDS, child, letter)
                 child.cube, child.alike = cube, alike
                 _enter(c, guide, child, stage, counts)
-                if child.length < MAX_TAIL and child.spent + guide.cheapest[_BACKWARDS, child.state] <= reach:
+                if child.length < MAX_TAIL and child.spent + guide.cheapest[BACKWARDS, child.state] <= reach:
                     stack[height] = child
                     height += 1
     return height
@@ -132,8 +129,7 @@ def _enter(c: Record, guide: Record, node: Record, stage: int, counts: Array) ->
             block[1] += 1 if stage == _MARK else -1
             if stage == _STORE:
                 spelling = _spelling(guide, node, c.symmetry_product[node.cube & 63, symmetry])
-                price = max(node.spent - guide.alone[node.path[0]], 0)
-                guide.tails[block[1]] = spelling << SPELLING | price << PRICE | index & 31
+                guide.tails[block[1]] = spelling << SPELLING | node.spent << PRICE | index & 31
 
 
 @inline

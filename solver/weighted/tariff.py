@@ -21,6 +21,7 @@ from .machine import NEVER, Machine
 NAT = 8
 FORBIDDEN = 255
 NO_AXIS = 3
+BACKWARDS = 1  # of a guide's two tariffs, the one for the machine run backwards
 MAX_STATES = 32768
 _RIVALS = 16  # nodes in one state
 _TICKS_PER_TURN = (16, 20)  # for the cheapest turn: whichever rounds the other costs better
@@ -115,8 +116,11 @@ def _subsets(tariff: Record, hops: _Hops, ways: np.ndarray) -> tuple[np.ndarray,
         letters = np.flatnonzero(prices[state] < NEVER)
         for letter, axis in zip(letters.tolist(), axes[frames[letters], letters].tolist(), strict=True):
             key, lists = found[letter].tobytes(), known[axis]
-            while count >= enough and len(key) > entry and key not in lists:
-                key = key[:-entry]
+            if count >= enough and key not in lists:
+                end = entry
+                while key[: end + entry] in lists:
+                    end += entry
+                key = key[:end]
             if key not in lists:
                 rivals[count], tariff["axis"][count] = found[letter], axis
                 for end in range(len(key), 0, -entry):

@@ -1,8 +1,9 @@
+import os
 from random import Random
 
 import pytest
 
-from cubebot.cube import State
+from cubebot.cube import MOVES, Moves, State
 from cubebot.robot import Robot, plan, planner, preset, translate
 from cubebot.robot.rigs import RIGS
 from cubebot.solver import read_target, solve
@@ -42,6 +43,22 @@ def test_cubes_near_solved(rig, distance):
     planned = plan(NEAR[distance], preset(rig))
     assert len(planned.moves) == distance or (rig == "five-motor" and distance)
     assert bool(planned.start + planned.load + planned.actions + planned.release) == bool(distance)
+    assert on_the_mechanism(planned).is_solved
+
+
+@pytest.mark.parametrize("rig", RIGS)
+def test_a_plan_is_as_fast_as_undoing_a_scramble_that_it_was_not_told(rig):
+    rng = Random(4)
+    for _ in range(6):
+        scramble = Moves(rng.choices(MOVES[3:], k=8)).simplified()
+        undoing = translate(scramble.inverse(), preset(rig))
+        assert plan(undoing.state, preset(rig)).seconds <= undoing.seconds
+
+
+@pytest.mark.parametrize("cores", [1, 2, 4, 64, None])
+def test_any_number_of_cores_shares_a_timed_search(cores, monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: cores)
+    planned = plan(RANDOM[1], preset("five-motor"), time=0.1)
     assert on_the_mechanism(planned).is_solved
 
 
