@@ -21,7 +21,7 @@ def why_no_window() -> str:
             os.environ["QT_QPA_PLATFORM"] = "xcb"  # all that OpenCV's wheel has; XWayland serves it
     try:
         trial = subprocess.run(
-            [sys.executable, "-P", "-c", "import cv2; cv2.namedWindow('cubebot')"], capture_output=True, timeout=20
+            [sys.executable, "-P", "-c", "import cv2; cv2.namedWindow('trial')"], capture_output=True, timeout=20
         )
     except (OSError, subprocess.TimeoutExpired):
         return "The display does not answer"
