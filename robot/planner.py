@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 MAX_MOVES = 1000
 # The default search, in nodes: it takes about a tenth of the time that it saves.
-_STEPPER_WORK, _SERVO_WORK = 400_000, 15_000_000
+_STEPPER_WORK, _SERVO_WORK = 1_000_000, 50_000_000
 
 
 def plan(

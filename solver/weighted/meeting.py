@@ -96,11 +96,12 @@ def _join(guide: Record, search: Record, s: Record, root: Record, number: int, c
     before = (root.path[root.length - 1] if root.length else 0) >> 4
     for at in range(guide.blocks[index >> 5, 1], guide.blocks[(index >> 5) + 1, 1]):
         tail = guide.tails[at]
+        search.work += 1
         seen, spelling, price = tail >> SPELLING & 63, tail >> SPELLING + 6 & 2**45 - 1, spent + (tail >> PRICE & 255)
         same_axis = (head != 0) & (unseen[seen] >> 4 == own[head & 63] >> 4)
         if ((tail ^ index) & 31 != 0) | same_axis | (price > search.best + SLACK) | (joins == _JOINS):
             continue
-        search.work += 12
+        search.work += 6
         letters, join = s.letters[joins], s.joins[joins]
         first, last = spell(guide.stems[tariff], head, own, letters), MAX_HEAD
         letters[last] = unseen[seen]
