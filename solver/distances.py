@@ -130,7 +130,7 @@ def breadth_first(
     return np.minimum(table, limit, out=table)
 
 
-def pack(table: np.ndarray, packed: np.ndarray) -> None:
+def _pack(table: np.ndarray, packed: np.ndarray) -> None:
     """Two entries to a byte, as `nibble` reads them."""
     np.left_shift(table.ravel()[1::2], 4, out=packed)
     packed |= table.ravel()[::2]
@@ -139,13 +139,13 @@ def pack(table: np.ndarray, packed: np.ndarray) -> None:
 def _fill_phase1(table: Record, report: Report) -> None:
     c = COORDINATES.load()
     steps = c["flip_slice_class_move"], c["flip_slice_keeping"], c["twist_move"], c["twist_seen"]
-    pack(breadth_first(*steps, PHASE1_DEPTH, report), table["distance"])
+    _pack(breadth_first(*steps, PHASE1_DEPTH, report), table["distance"])
 
 
 def _fill_phase2(table: Record, report: Report) -> None:
     c = COORDINATES.load()
     classes = c["corners_class_move"], c["corners_keeping"]
-    pack(breadth_first(*classes, c["edges_move"], c["edges_seen"], PHASE2_DEPTH + 1, report), table["by_edges"])
+    _pack(breadth_first(*classes, c["edges_move"], c["edges_seen"], PHASE2_DEPTH + 1, report), table["by_edges"])
     table["by_order"] = breadth_first(*classes, c["order_move"], c["order_seen"], _UNKNOWN, lambda share: None)
 
 

@@ -15,7 +15,7 @@ from ..store import Record, layout
 from .letters import LETTERS, NO_MOVE
 from .tariff import BACKWARDS
 
-UNCHARTED = 15  # the highest of the levels that four bits hold
+FOLD = 1 << 23
 GRAIN = 2  # a chart holds prices divided by this, to fit a byte
 _SLICE = 200_000  # nodes for one call of the kernel
 _NODE = layout(row=np.uint16, column=np.uint16, state=np.uint16, frame=np.uint8, spent=np.int16)

@@ -3,11 +3,10 @@
 import numpy as np
 
 from ..coordinates import PERMUTATIONS, joined
-from ..distances import nibble
 from ..facets import UPRIGHT
 from ..kernels import LANES, Array, inline
 from ..store import Record, layout
-from .bounds import GRAIN, UNCHARTED
+from .bounds import FOLD, GRAIN
 from .letters import HALVES, LETTERS, NO_MOVE
 from .tariff import FORBIDDEN
 
@@ -84,8 +83,7 @@ def within(c: Record, guide: Record, corners: int, order: int, room: int) -> boo
 @inline
 def _edges_within(c: Record, guide: Record, corners: int, edges: int, room: int) -> bool:
     entry = c.corners_class[corners]
-    level = nibble(guide.by_edges, PERMUTATIONS * (entry >> 4) + c.edges_seen[edges, entry & 15])
-    return guide.phase2_level * level <= room
+    return GRAIN * guide.by_edges[PERMUTATIONS * (entry >> 4) + c.edges_seen[edges, entry & 15] & FOLD - 1] <= room
 
 
 @inline
@@ -95,7 +93,7 @@ def finish(c: Record, guide: Record, search: Record, leaf: Record, stack: Array)
     axis = leaf.path[last] >> 4
     for half in range(len(HALVES)):
         spent = leaf.spent + leaf.surcharge[half]
-        room = min(search.best + SLACK - spent, UNCHARTED * guide.phase2_level - 1)
+        room = min(search.best + SLACK - spent, guide.phase2_reach - 1)
         corners, order = guide.corners_behind[axis, half, leaf.corners], guide.order_behind[axis, half, leaf.quad]
         if leaf.surcharge[half] != FORBIDDEN and within(c, guide, corners, order, room):
             edges = guide.edges_behind[axis, half, joined(leaf.u_quad, leaf.d_quad)]
@@ -110,7 +108,7 @@ def finish(c: Record, guide: Record, search: Record, leaf: Record, stack: Array)
 @inline
 def _solve(c: Record, guide: Record, search: Record, stack: Array) -> None:
     node, height = stack[-1], 1
-    tariff, most = search.direction & 1, stack[0].spent + UNCHARTED * guide.phase2_level - 1
+    tariff, most = search.direction & 1, stack[0].spent + guide.phase2_reach - 1
     while height:
         height -= 1
         stack[-1] = stack[height]

@@ -1,4 +1,4 @@
-"""The table that steers the search for one machine: its prices both ways, tails for phase 1, bounds for phase 2."""
+"""The table that steers the search for one machine: its prices both ways, its heads and tails, and its bounds."""
 
 import hashlib
 import math
@@ -14,10 +14,9 @@ from ..coordinates import (
     coordinates_of,
     samples,
 )
-from ..distances import pack
 from ..facets import FACETS, PHASE2_MOVES, move_facets
 from ..store import Record, Report, Table, layout
-from .bounds import GRAIN, UNCHARTED, Space, chart
+from .bounds import FOLD, GRAIN, Space, chart
 from .heads import HEAD_FIELDS, MAX_HEADS, grow
 from .letters import HALVES, INVERSE, LETTERS, NO_MOVE, letter_conjugates, moves_of, undoing
 from .machine import Machine
@@ -26,14 +25,15 @@ from .tails import TAIL_FIELDS, fill_tails
 from .tariff import MAX_STATES, TARIFF, fill_tariff, ticks_of
 
 # Phase 2 is mostly half turns, and machines differ widely in how far a price goes there.
-_PHASE2_LEVELS, _PHASE2_ENTRIES = (8, 12, 14, 16, 18, 20, 22, 24), 1_200_000
+_PHASE2_REACHES, _PHASE2_ENTRIES = (120, *range(180, 361, 30)), 1_200_000
 
 _FIELDS = layout(
     **TAIL_FIELDS,
     **SIEVE_FIELDS,
-    by_edges=(np.uint8, (CORNER_CLASSES * PERMUTATIONS // 2,)),  # levels, packed as in `distances`
-    by_order=(np.uint8, (CORNER_CLASSES, ORDERS)),  # prices, in GRAINs
-    phase2_level=np.int64,
+    # The price of phase 2, in GRAINs. Few entries of the first lie within the reach, so it is folded up.
+    by_edges=(np.uint8, (FOLD,)),
+    by_order=(np.uint8, (CORNER_CLASSES, ORDERS)),
+    phase2_reach=np.int64,
     # [0] is the machine's own tariff, and [1] that of the machine run backwards.
     **{name: (kind, (2, *shape)) for name, (kind, shape) in (TARIFF | HEAD_FIELDS).items()},
     by_price=(np.uint8, (2, MAX_STATES, LETTERS)),  # each state's letters, cheapest first
@@ -55,7 +55,7 @@ def guide_for(machine: Machine) -> Table:
     """Machines whose costs stand in nearly the same proportions share one."""
     shape = machine.targets, machine.letters, ticks_of(machine), [*machine.starts], [*machine.ends]
     digest = hashlib.sha256(np.concatenate(shape).astype("<i8").tobytes()).hexdigest()[:10]
-    return Table(f"rig-{digest}", 4, _FIELDS, partial(_fill, machine), scratch=CORNER_CLASSES * PERMUTATIONS)
+    return Table(f"rig-{digest}", 1, _FIELDS, partial(_fill, machine), scratch=CORNER_CLASSES * PERMUTATIONS)
 
 
 def _fill(machine: Machine, guide: Record, report: Report) -> None:
@@ -77,11 +77,12 @@ def _fill(machine: Machine, guide: Record, report: Report) -> None:
 def _fill_bounds(c: Record, guide: Record) -> None:
     classes, turns = (c["corners_class_move"], c["corners_keeping"]), guide["phase2_turn"]
     space = Space(*classes, c["edges_move"], c["edges_seen"], turns)
-    prices, reach = chart(c, guide, space, [UNCHARTED * level for level in _PHASE2_LEVELS], _PHASE2_ENTRIES)
-    guide["phase2_level"] = level = reach // UNCHARTED
-    pack(np.floor_divide(prices, level // GRAIN, out=prices), guide["by_edges"])
+    prices, reach = chart(c, guide, space, _PHASE2_REACHES, _PHASE2_ENTRIES)
+    guide["phase2_reach"], guide["by_edges"] = reach, reach // GRAIN
+    for layer in np.split(prices.ravel(), range(FOLD, prices.size, FOLD)):
+        np.minimum(guide["by_edges"][: len(layer)], layer, out=guide["by_edges"][: len(layer)])
     space = Space(*classes, c["order_move"], c["order_seen"], turns)
-    guide["by_order"], _ = chart(c, guide, space, range(UNCHARTED, reach + 1, UNCHARTED), math.inf)
+    guide["by_order"], _ = chart(c, guide, space, range(15, reach + 1, 15), math.inf)
 
 
 def _fill_letters(guide: Record) -> None:

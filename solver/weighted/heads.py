@@ -14,7 +14,7 @@ from .letters import LETTERS, NO_MOVE
 from .tariff import FORBIDDEN, NAT
 
 MAX_HEAD = 12  # letters
-MAX_HEADS, MAX_STEMS = 1_600_000, 400_000
+MAX_HEADS, MAX_STEMS = 4_000_000, 700_000
 BANDS = FORBIDDEN // NAT + 1
 
 # [NATs]: how many of the first heads cost at most that, and how many of the first stems they need.

@@ -15,7 +15,7 @@ from .letters import HALVES, LETTERS
 from .tariff import BACKWARDS
 
 _SIGNATURES = 1 << 22
-_ENDINGS = 1_500_000
+_ENDINGS = 4_000_000
 
 SIEVE_FIELDS = {
     "sieve": (np.uint8, (_SIGNATURES,)),

@@ -1,7 +1,7 @@
 """Tails: the cheapest ways to end phase 1, listed by the cube that they begin from.
 
 One tail stands for its images under the upright symmetries, and for the variants of its last letter that differ by half
-turns. So the list serves about one cube in ten, and the search only has to meet it halfway.
+turns. So the list serves about one cube in seven, and the search only has to meet it halfway.
 
 A tail is one number: its place in its block, its price, then its letters, the first lowest.
 A letter takes five bits, since it cannot be on the axis of the one before. The first takes six.
@@ -20,7 +20,7 @@ from .tariff import BACKWARDS, FORBIDDEN, NAT
 
 MAX_TAIL = 10  # letters
 PRICE, SPELLING = 5, 13  # shifts
-_TAILS = 14_000_000
+_TAILS = 22_000_000
 _LAST_LETTERS = (20, 21)  # R, and R with L
 _TALLY, _MARK, _STORE = range(3)
 _SLICE = 200_000  # nodes for one call of the kernel
