@@ -31,7 +31,8 @@ def python_names(thing, name):
                 yield from python_names(getattr(thing, member, None), f"{name}.{member}")
         thing = vars(thing).get("__init__")
     if inspect.isfunction(thing) or inspect.ismethod(thing):
-        yield from (f"{name} {each}=" for each in inspect.signature(thing).parameters if each != "self")
+        arguments = inspect.signature(thing).parameters
+        yield from (f"{name} {each}=" for each in arguments if each != "self" and not each.startswith("_"))
 
 
 def offered():

@@ -1,7 +1,8 @@
 """From pictures of a cube to a `Scan`; also the rendered camera."""
 
+from .face import Face
 from .finder import find_face
-from .judging.verdict import Scan
+from .judging.verdict import Placement, Scan
 from .palette import Palette, learn_palette
 from .pictures import load_image
 from .reading import Reading, read_face
@@ -10,7 +11,9 @@ from .report import write_report
 from .scan import scan_images, scan_readings, scan_rgb
 
 __all__ = [
+    "Face",
     "Palette",
+    "Placement",
     "Reading",
     "Scan",
     "find_face",
