@@ -20,7 +20,7 @@ from .tariff import BACKWARDS, FORBIDDEN, NAT
 
 MAX_TAIL = 10  # letters
 PRICE, SPELLING = 5, 13  # shifts
-_TAILS = 22_000_000
+_TAILS = 20_000_000  # as many as keep a first plan within 600 MB
 _LAST_LETTERS = (20, 21)  # R, and R with L
 _TALLY, _MARK, _STORE = range(3)
 _SLICE = 200_000  # nodes for one call of the kernel
