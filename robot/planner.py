@@ -29,8 +29,8 @@ def plan(
 ) -> Plan:
     """The fastest actions found that solve a cube, or turn it into `target`: a state or the name of a pattern.
 
-    With `time` the search goes on for that many seconds, on all cores. Without, it does a fixed amount of work, and
-    repeats exactly.
+    With `time` the search goes on for that many seconds, on up to six cores. Without, it does a fixed amount of work,
+    and repeats exactly.
     With `stance` the rig holds the cube already, in that way.
 
     >>> [action.name for action in plan(State.from_scramble("U2 R L'"), preset("six-motor")).actions]

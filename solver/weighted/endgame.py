@@ -7,12 +7,11 @@ from ..facets import UPRIGHT
 from ..kernels import LANES, Array, inline
 from ..store import Record, layout
 from .bounds import FOLD, GRAIN
-from .letters import HALVES, LETTERS, NO_MOVE
+from .letters import HALVES, NO_MOVE, PHASE2_LETTERS
 from .tariff import FORBIDDEN
 
 MAX_LETTERS = 36
 SLACK = 18  # two stretches priced apart can come to more than they do when joined
-PHASE2_LETTERS = np.array([n for n in range(LETTERS) if n & 15 and (n < 16 or n & 15 in HALVES)], np.uint8)
 
 # A node holds its whole history, so a stack of them is all that a search needs to go on.
 NODE = layout(
@@ -75,7 +74,7 @@ def begin(node: Record, direction: int) -> None:
 
 
 @inline
-def within(c: Record, guide: Record, corners: int, order: int, room: int) -> bool:
+def _within(c: Record, guide: Record, corners: int, order: int, room: int) -> bool:
     entry = c.corners_class[corners]
     return GRAIN * guide.by_order[entry >> 4, c.order_seen[order, entry & 15]] <= room
 
@@ -95,7 +94,7 @@ def finish(c: Record, guide: Record, search: Record, leaf: Record, stack: Array)
         spent = leaf.spent + leaf.surcharge[half]
         room = min(search.best + SLACK - spent, guide.phase2_reach - 1)
         corners, order = guide.corners_behind[axis, half, leaf.corners], guide.order_behind[axis, half, leaf.quad]
-        if leaf.surcharge[half] != FORBIDDEN and within(c, guide, corners, order, room):
+        if leaf.surcharge[half] != FORBIDDEN and _within(c, guide, corners, order, room):
             edges = guide.edges_behind[axis, half, joined(leaf.u_quad, leaf.d_quad)]
             if _edges_within(c, guide, corners, edges, room):
                 stack[0] = leaf
@@ -124,7 +123,7 @@ def _solve(c: Record, guide: Record, search: Record, stack: Array) -> None:
                     continue
                 corners = turned(guide, c.corners_move, node.corners, letter)
                 order = turned(guide, c.quad_move, node.quad, letter)
-                if within(c, guide, corners, order, room):
+                if _within(c, guide, corners, order, room):
                     edges = _edges_turned(c, guide, node.cube, letter)
                     if _edges_within(c, guide, corners, edges, room):
                         stack[height] = node

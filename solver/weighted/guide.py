@@ -16,13 +16,13 @@ from ..coordinates import (
 )
 from ..facets import FACETS, PHASE2_MOVES, move_facets
 from ..store import Record, Report, Table, layout
-from .bounds import FOLD, GRAIN, Space, chart
+from .bounds import FOLD, GRAIN, chart
 from .heads import HEAD_FIELDS, MAX_HEADS, grow
 from .letters import HALVES, INVERSE, LETTERS, NO_MOVE, letter_conjugates, moves_of, undoing
 from .machine import Machine
 from .sieve import SIEVE_FIELDS, fill_sieve
 from .tails import TAIL_FIELDS, fill_tails
-from .tariff import MAX_STATES, TARIFF, fill_tariff, ticks_of
+from .tariff import BACKWARDS, MAX_STATES, TARIFF, fill_tariff, ticks_of
 
 # Phase 2 is mostly half turns, and machines differ widely in how far a price goes there.
 _PHASE2_REACHES, _PHASE2_ENTRIES = (120, *range(180, 361, 30)), 1_200_000
@@ -36,8 +36,8 @@ _FIELDS = layout(
     phase2_reach=np.int64,
     # [0] is the machine's own tariff, and [1] that of the machine run backwards.
     **{name: (kind, (2, *shape)) for name, (kind, shape) in (TARIFF | HEAD_FIELDS).items()},
-    by_price=(np.uint8, (2, MAX_STATES, LETTERS)),  # each state's letters, cheapest first
-    cheapest=(np.uint8, (2, MAX_STATES)),  # the first one's price
+    by_price=(np.uint8, (MAX_STATES, LETTERS)),  # each backward state's letters, cheapest first
+    cheapest=(np.uint8, (2, MAX_STATES)),  # the price of each state's cheapest letter
     letter_seen=(np.uint8, (48, LETTERS)),
     letter_unseen=(np.uint8, (48, LETTERS)),
     letter_facets=(np.uint8, (LETTERS, FACETS)),
@@ -64,7 +64,7 @@ def _fill(machine: Machine, guide: Record, report: Report) -> None:
     for way, runner in enumerate((machine, machine.backwards())):
         fill_tariff({name: guide[name][way] for name in TARIFF}, runner, any_way=bool(way))
         report(0.2 * (way + 1))
-    guide["by_price"], guide["cheapest"] = guide["price"].argsort(kind="stable"), guide["price"].min(axis=2)
+    guide["by_price"], guide["cheapest"] = guide["price"][BACKWARDS].argsort(kind="stable"), guide["price"].min(axis=2)
     for way in range(2):
         for name, values in grow(c, guide, way, [0], np.arange(LETTERS), MAX_HEADS)._asdict().items():
             guide[name][way, : len(values)] = values
@@ -75,14 +75,11 @@ def _fill(machine: Machine, guide: Record, report: Report) -> None:
 
 
 def _fill_bounds(c: Record, guide: Record) -> None:
-    classes, turns = (c["corners_class_move"], c["corners_keeping"]), guide["phase2_turn"]
-    space = Space(*classes, c["edges_move"], c["edges_seen"], turns)
-    prices, reach = chart(c, guide, space, _PHASE2_REACHES, _PHASE2_ENTRIES)
+    prices, reach = chart(c, guide, c["edges_move"], c["edges_seen"], _PHASE2_REACHES, _PHASE2_ENTRIES)
     guide["phase2_reach"], guide["by_edges"] = reach, reach // GRAIN
     for layer in np.split(prices.ravel(), range(FOLD, prices.size, FOLD)):
         np.minimum(guide["by_edges"][: len(layer)], layer, out=guide["by_edges"][: len(layer)])
-    space = Space(*classes, c["order_move"], c["order_seen"], turns)
-    guide["by_order"], _ = chart(c, guide, space, range(15, reach + 1, 15), math.inf)
+    guide["by_order"], _ = chart(c, guide, c["order_move"], c["order_seen"], range(15, reach + 1, 15), math.inf)
 
 
 def _fill_letters(guide: Record) -> None:

@@ -15,6 +15,7 @@ from ..facets import move_conjugates, symmetry_products
 LETTERS = 48
 NO_MOVE = len(MOVES)
 HALVES = (0, 2, 8, 10)  # XOR with one of these adds half turns to a letter
+PHASE2_LETTERS = np.array([n for n in range(LETTERS) if n & 15 and (n < 16 or n & 15 in HALVES)], np.uint8)
 INVERSE = np.array([letter & 48 | -(letter & 12) & 12 | -letter & 3 for letter in range(LETTERS)], np.uint8)
 
 

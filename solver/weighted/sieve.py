@@ -9,9 +9,8 @@ import numpy as np
 from ..facets import SLOTS, UPRIGHT
 from ..kernels import LANES, Array, inline, kernel, permute
 from ..store import Record
-from .endgame import PHASE2_LETTERS
 from .heads import MAX_HEAD, grow, spell
-from .letters import HALVES, LETTERS
+from .letters import HALVES, LETTERS, PHASE2_LETTERS
 from .tariff import BACKWARDS
 
 _SIGNATURES = 1 << 22

@@ -80,7 +80,7 @@ def _walk(c: Record, guide: Record, stack: Array, height: int, stage: int, reach
             break
         height -= 1
         stack[-1] = stack[height]
-        for own in guide.by_price[BACKWARDS, node.state]:
+        for own in guide.by_price[node.state]:
             if node.spent + guide.price[BACKWARDS, node.state, own] > reach:
                 break
             letter = guide.letter_seen[node.frame, own]

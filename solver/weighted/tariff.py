@@ -20,9 +20,9 @@ from .machine import NEVER, Machine
 
 NAT = 8
 FORBIDDEN = 255
-NO_AXIS = 3
 BACKWARDS = 1  # of a guide's two tariffs, the one for the machine run backwards
 MAX_STATES = 32768
+_NO_AXIS = 3
 _RIVALS = 16  # nodes in one state
 _TICKS_PER_TURN = (16, 20)  # for the cheapest turn: whichever rounds the other costs better
 _MOST_LAG, _LAG_STEP = 64, 4  # in ticks
@@ -32,7 +32,6 @@ TARIFF = {
     "price": (np.uint8, (MAX_STATES, LETTERS)),
     "following": (np.uint16, (MAX_STATES, LETTERS)),
     "reframe": (np.uint8, (MAX_STATES, LETTERS)),
-    "axis": (np.uint8, (MAX_STATES,)),  # of the letter that led here
     "closing": (np.int16, (MAX_STATES,)),  # the price of ending here
 }
 
@@ -102,7 +101,8 @@ def _subsets(tariff: Record, hops: _Hops, ways: np.ndarray) -> tuple[np.ndarray,
     States are made cheapest first. Once there are enough, a list is taken for the known one that begins most like it.
     """
     rivals = np.full((MAX_STATES, _RIVALS, 2), -1, np.int16)
-    rivals[0, 0], tariff["axis"][0] = (len(hops.handicap), 0), NO_AXIS
+    rivals[0, 0] = len(hops.handicap), 0
+    last_axis = np.full(MAX_STATES, _NO_AXIS, np.uint8)  # of the letter that led to each state
     prices = np.full((MAX_STATES, LETTERS), NEVER)
     axes, back = letter_conjugates()[ways] >> 4, undoing()[ways]
     found, frames = np.zeros((LETTERS, _RIVALS, 2), np.int16), np.zeros(LETTERS, int)
@@ -111,7 +111,7 @@ def _subsets(tariff: Record, hops: _Hops, ways: np.ndarray) -> tuple[np.ndarray,
     waiting, count, enough = [(0, 0)], 1, MAX_STATES - len(known) * len(costs)
     while waiting:
         spent, state = heappop(waiting)
-        _successors(rivals[state], tariff["axis"][state], *hops[:4], costs, found, frames, prices[state])
+        _successors(rivals[state], last_axis[state], *hops[:4], costs, found, frames, prices[state])
         tariff["reframe"][state] = back[frames]
         letters = np.flatnonzero(prices[state] < NEVER)
         for letter, axis in zip(letters.tolist(), axes[frames[letters], letters].tolist(), strict=True):
@@ -122,7 +122,7 @@ def _subsets(tariff: Record, hops: _Hops, ways: np.ndarray) -> tuple[np.ndarray,
                     end += entry
                 key = key[:end]
             if key not in lists:
-                rivals[count], tariff["axis"][count] = found[letter], axis
+                rivals[count], last_axis[count] = found[letter], axis
                 for end in range(len(key), 0, -entry):
                     lists.setdefault(key[:end], count)
                 heappush(waiting, (spent + int(prices[state, letter]), count))
