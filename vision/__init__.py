@@ -12,6 +12,7 @@ from .face import Face
 from .finder import find_face
 from .palette import Palette, learn_palette
 from .pictures import load_image
+from .pose import find_faces
 from .reading import Reading
 from .rendered import render_faces
 from .report import write_report
@@ -27,6 +28,7 @@ __all__ = [
     "Reading",
     "Scan",
     "find_face",
+    "find_faces",
     "learn_palette",
     "load_image",
     "read_face",

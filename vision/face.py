@@ -26,6 +26,7 @@ class Face:
     size: int
     corners: np.ndarray  # 4 x 2 pixels, clockwise from the top left as shown; they may lie outside the picture
     score: float = 1.0  # 0 to 1: the chance that this is a whole face, with its layers lined up
+    side: str = "F"  # of the cube that was fitted to its picture: see pose/fitted_cube.py
 
     @property
     def homography(self) -> np.ndarray:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,16 @@ from .face import Face
 FULL_TRUST = 0.98  # the most that a sticker is ever believed: even a plain patch of colour may be a finger
 DARK_LEVELS = 25.0  # added to a pixel value before its logarithm, which would make much of the noise in a dark channel
 _LARGEST_VALUE = 1e12  # of a sensor's reading: more than any sensor gives, and safe to square
+
+
+class Side(NamedTuple):
+    """Where a face lay on a cube that showed several. The reading is upright as that side lies in the net.
+
+    Faces of one sighting therefore have known shared edges, and about the same light.
+    """
+
+    sighting: str  # the same for the faces of one picture, or of one stretch of video in which the cube was tracked
+    name: str  # U R F D L or B, on that cube as it happened to be held
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +44,7 @@ class Reading:
     known: Mapping[int, str] = field(default_factory=dict)  # colours that the user has set, by place
     image: np.ndarray | None = field(default=None, repr=False)
     face: Face | None = field(default=None, repr=False)
+    side: Side | None = None  # if it was seen together with other faces
 
     def __post_init__(self) -> None:
         if self.name not in (None, *FACES) or (self.fixed and self.name is None):

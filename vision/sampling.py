@@ -10,11 +10,15 @@ the colours that many pixels share, and keeps the best two. The classifier decid
 4. Take those pixels away, and find a second peak.
 """
 
+from collections.abc import Sequence
+from dataclasses import replace
+from uuid import uuid4
+
 import numpy as np
 
 from ..support import InputError
 from .face import Face, project
-from .reading import FULL_TRUST, Reading
+from .reading import FULL_TRUST, Reading, Side
 
 _PIECE_PIXELS = 20  # across a piece, in the flattened face
 _FRAME_MARGIN = 1  # pixels at the border of the picture that are not used, as the warp mixes them with black
@@ -62,6 +66,16 @@ def read_face(image: np.ndarray, face: Face, name: str | None = None, source: st
         if weights[used].sum() >= _LEAST_VISIBLE:
             samples[place], chances[place] = _two_modes(piece[used], weights[used], floor, is_centre)
     return Reading(samples, chances, name, source=source, image=image, face=face)
+
+
+def read_faces(image: np.ndarray, faces: Sequence[Face], name: str | None = None, source: str = "") -> list[Reading]:
+    """Sample the faces that `find_faces` gave for one picture. `name` is that of the first."""
+    first, *others = faces
+    readings = [read_face(image, first, name, source), *(read_face(image, face, None, source) for face in others)]
+    if not others:
+        return readings
+    sighting = uuid4().hex
+    return [replace(reading, side=Side(sighting, face.side)) for reading, face in zip(readings, faces, strict=True)]
 
 
 def _cut_into_pieces(flat: np.ndarray, size: int) -> np.ndarray:
