@@ -22,6 +22,6 @@ def find_cube(image: np.ndarray, size: int | None = None, *, near: FittedCube | 
         return None
     height, width = image.shape[:2]
     lens = np.array([[max(width, height), 0, width / 2], [0, max(width, height), height / 2], [0, 0, 1]])
-    _, turn, place = cv2.solvePnP(_FRONT, face.corners.astype(float), lens, np.zeros(4), flags=cv2.SOLVEPNP_IPPE)
+    _, turn, place = cv2.solvePnP(_FRONT, face.corners.astype(float), lens, np.zeros(4), flags=cv2.SOLVEPNP_SQPNP)
     rotation = cv2.Rodrigues(turn)[0]
     return FittedCube(face.size, rotation, lens @ np.column_stack([rotation, place]), (face,))
