@@ -1,9 +1,5 @@
-"""One suite for the Python program, as the simulated board runs it, and for both hardware layers of the sketch.
+"""One suite for the Python program, as the simulated board runs it, and for both hardware layers of the sketch."""
 
-Its client follows docs/protocol.md, not the driver.
-"""
-
-import zlib
 from contextlib import ExitStack
 from itertools import pairwise
 from pathlib import Path
@@ -15,7 +11,8 @@ import pytest
 from cubebot.robot import Profile, preset
 from cubebot.robot.controllers.native.wiring import Wiring
 from cubebot.robot.joining import join
-from cubebot.robot.simulator import Bench
+
+from .protocol_client import Client, Probe, framed
 
 STEP_RATES = {"uno": 20000, "mega": 20000, "leonardo": 4000}
 SERVOS = ["servo G 9 600 2400 5000 50 40", "servo H 10 1000 2000 5000 0 40"]
@@ -25,81 +22,6 @@ TRANSCRIPT = Path(__file__).parent / "samples" / "transcript.txt"
 def steppers(speed=14000):
     """Two that take 20 ms to reach this speed."""
     return [f"stepper A 2 5 8 0 0 {speed} {50 * speed} 0", f"stepper B 3 6 8 1 0 {speed} {50 * speed} 40"]
-
-
-class Probe(Bench):
-    """A logic analyser in place of the rig."""
-
-    def __init__(self, profile):
-        super().__init__(profile)
-        self.seen = []
-
-    def pulses(self, seconds, pin, count, width):
-        self.seen.append((pin, seconds, count, width, self.pins.get(pin + 3)))
-
-    def steps(self, pin):
-        """Net steps, for a driver whose DIR is three pins after its STEP."""
-        return sum(count if high else -count for each, _, count, _, high in self.seen if each == pin)
-
-    def times(self, pin):
-        return [seconds for each, seconds, *_ in self.seen if each == pin]
-
-    def widths(self, pin):
-        return [width * 1e6 for each, _, _, width, _ in self.seen if each == pin]
-
-
-def framed(text):
-    return f"{text}*{zlib.crc32(text.encode()):08X}\n".encode()
-
-
-class Client:
-    def __init__(self, port):
-        self.port, self.probe, self.number = port, port.bench, 0
-        self.greeting = self.line()
-        self.top_speed = int(self.greeting.split()[6])
-        self.speed = self.top_speed * 7 // 10
-
-    def line(self, seconds=0.3):
-        self.port.timeout = seconds
-        raw = self.port.read_until()
-        text = raw.partition(b"*")[0].decode()
-        assert raw in (b"", framed(text))
-        return text
-
-    def wait(self, seconds):
-        self.port.timeout = seconds
-        return [line.partition("*")[0] for line in self.port.read(10_000).decode().splitlines()]
-
-    def raw(self, data):
-        self.port.write(data)
-        return self.line()
-
-    def say(self, text):
-        return self.raw(framed(text))
-
-    def do(self, *commands):
-        for command in commands:
-            self.number += 1
-            reply = self.say(f"{self.number} {command}")
-            assert reply.split()[1] == str(self.number) and "refused" not in reply, reply
-        return reply
-
-    def refusal(self, command):
-        word, number, reason = self.say(f"{self.number + 1} {command}").split()
-        assert (word, number) == ("refused", str(self.number + 1))
-        assert self.line().split()[1] == str(self.number)
-        return reason
-
-    def finish(self):
-        """The milliseconds that the last move took."""
-        for _ in range(20):
-            if (reply := self.line(1.5) or self.say("status")).startswith("idle"):
-                return int(reply.split()[4])
-        raise AssertionError(reply)
-
-    def move(self, goals):
-        self.do(f"move {goals}")
-        return self.finish()
 
 
 @pytest.fixture(params=["sim-uno", "emulator-uno", "emulator-mega", "emulator-leonardo"])
