@@ -48,7 +48,7 @@ Yes = Annotated[bool, typer.Option("--yes", help="The cube is loaded and hands a
 Sources = Annotated[
     list[str] | None,
     typer.Argument(
-        help="A camera number (default 0), a video, a stream's URL, a folder or photos.",
+        help="A camera number (default 0), a video, a stream's URL, or photos, loose or in a folder or a zip.",
         metavar="[SOURCE]...",
         show_default=False,
     ),

@@ -21,9 +21,9 @@ from scanning import same_cube
 from cubebot.app.window.picture import Layout, paint
 from cubebot.cube import FACES, State
 from cubebot.vision import load_image, scan_images
+from cubebot.vision.albums import image_paths
 from cubebot.vision.drawing import INK, draw_grid
 from cubebot.vision.live import FrameSource, LiveScan
-from cubebot.vision.pictures import image_paths
 from cubebot.vision.rendered import STYLES, VIDEO_RATE, RenderedCamera, render_video
 
 

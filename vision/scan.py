@@ -15,11 +15,12 @@ import numpy as np
 from ..cube import FACES
 from ..cube.geometry import FACE_WORDS, SIZES
 from ..support import InputError
+from .albums import image_paths, load_pictures
 from .doubts import NoFaceInPicture
 from .finder import find_face
 from .finder.search import find_expected_face
 from .palette import Palette
-from .pictures import MAX_PICTURES, image_paths, kept_small, load_image
+from .pictures import MAX_PICTURES
 from .reading import Reading
 from .result import Scan, classified
 from .sampling import read_face
@@ -56,7 +57,7 @@ def scan_images(
     corrections: Mapping[str, str] | None = None,
     palette: Palette | None = None,
 ) -> Scan:
-    """Read a cube from photos, folders of photos or BGR arrays, one face in each."""
+    """Read a cube from photos, folders or zips of photos, or BGR arrays, one face in each."""
     single = isinstance(pictures, str | os.PathLike) or (isinstance(pictures, np.ndarray) and pictures.ndim < 4)
     readings, faceless = read_pictures(_load([pictures] if single else pictures))  # pyright: ignore[reportArgumentType]
     return with_faceless(scan_readings(readings, mirror=mirror, corrections=corrections, palette=palette), faceless)
@@ -117,10 +118,10 @@ def _load(pictures: Iterable[Picture]) -> list[tuple[np.ndarray, str]]:
         found += [picture] if isinstance(picture, np.ndarray) else image_paths([picture])
         if len(found) > MAX_PICTURES:
             raise InputError(f"There are more than {MAX_PICTURES} pictures. Give those of one cube.")
-    return [
-        (kept_small(load_image(each), earlier), each.name) if isinstance(each, Path) else (_as_bgr(each), "")
-        for earlier, each in enumerate(found)
-    ]
+    loaded: list[tuple[np.ndarray, str]] = []
+    for each in found:
+        loaded += load_pictures(each, len(loaded)) if isinstance(each, Path) else [(_as_bgr(each), "")]
+    return loaded
 
 
 def _as_bgr(image: np.ndarray) -> np.ndarray:

@@ -10,9 +10,10 @@ import numpy as np
 
 from ...support import InputError
 from ...vision import Scan
+from ...vision.albums import decode_pictures
 from ...vision.face import project
 from ...vision.live import FrameSource
-from ...vision.pictures import MAX_PICTURES, decode_image, kept_small
+from ...vision.pictures import MAX_PICTURES, decode_image
 from ..scan.session import IDLE_MINUTES, ScanSession
 from .drawing import data_url
 from .editable_cube import EditableCube
@@ -83,7 +84,7 @@ class Scanner:
         with self._session.unless_running():
             if len(self._photos) >= MAX_PICTURES:
                 raise InputError(f"{name} is past the limit of {MAX_PICTURES} photos. Choose one cube's.")
-            self._photos.append((kept_small(decode_image(io.BytesIO(data), name), len(self._photos)), name))
+            self._photos += decode_pictures(io.BytesIO(data), name, len(self._photos))
 
     def read_photos(self) -> None:
         with self._session.unless_running():

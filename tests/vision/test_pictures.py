@@ -8,7 +8,8 @@ import pytest
 from PIL import Image
 
 from cubebot.support import InputError
-from cubebot.vision.pictures import image_paths, load_image
+from cubebot.vision.albums import image_paths
+from cubebot.vision.pictures import load_image
 
 
 @pytest.fixture

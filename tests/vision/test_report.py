@@ -5,8 +5,8 @@ from cubebot.cube import STANDARD_SCHEME, State
 from cubebot.cube.scheme import DISPLAY_RGB
 from cubebot.support import InputError
 from cubebot.vision import load_image, render_faces, scan_images, scan_rgb
+from cubebot.vision.albums import image_paths
 from cubebot.vision.drawing import bgr, net_boxes
-from cubebot.vision.pictures import image_paths
 from cubebot.vision.report import write_report
 
 CUBE = State.from_scramble("R U F2 D' L B R2 U' F D2 L'")
