@@ -4,7 +4,15 @@ import pytest
 
 from cubebot.cube import FACES, STANDARD_SCHEME, Scheme, State
 from cubebot.cube.scheme import DISPLAY_RGB
-from cubebot.vision.rendered import STYLES, Light, Pose, RenderedCamera, render_faces
+from cubebot.vision.rendered import (
+    STYLES,
+    Light,
+    Pose,
+    RenderedCamera,
+    corner_poses,
+    render_faces,
+    tumbling_poses,
+)
 
 SCRAMBLE = "R U F2 D' L B R2 U' F D2 L'"
 
@@ -65,3 +73,34 @@ def test_the_seed_fixes_the_pictures():
     first, again, other = (render_faces(State.solved(3), seed=seed) for seed in (4, 4, 5))
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
+
+
+def squareness(pose):
+    """For each face, the cosine of the angle at which the lens sees it, going by its outline in the picture."""
+    camera = RenderedCamera(frame=(40, 30))
+    areas = np.array([cv2.contourArea(np.float32(camera.outline(pose, face)), oriented=True) for face in FACES])
+    return areas / (pose.fill * 30) ** 2
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_two_corners_show_every_face_once(seed):
+    first, second = (squareness(pose) > 0.1 for pose in corner_poses(np.random.default_rng(seed)))
+    assert first.sum() == 3
+    assert (first != second).all()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_tumble_shows_every_face_but_never_rests_or_faces_the_camera(seed):
+    poses = tumbling_poses(np.random.default_rng(seed))
+    sights = np.array([pose.eye / np.linalg.norm(pose.eye) for pose in poses])
+    nearest = np.degrees(np.arccos([*sights.max(axis=0), *-sights.min(axis=0)]))
+    assert nearest.min() > 20
+    assert nearest.max() < 50
+    assert np.degrees(np.linalg.norm(np.diff(sights, axis=0), axis=1)).min() > 1
+
+
+def test_a_fingertip_hides_its_sticker_only_on_the_near_side():
+    camera, pose, solved = RenderedCamera(1, style="black"), Pose.facing("F"), State.solved(3)
+    near, far = (camera.picture(solved, pose, light=Light(), fingertips=[np.array([0.7, 0, z])]) for z in (1, -1))
+    assert [colour_name(pixel) == "green" for pixel in sticker_pixels(camera, near, pose, "F", 3)].count(False) == 1
+    assert {colour_name(pixel) for pixel in sticker_pixels(camera, far, pose, "F", 3)} == {"green"}

@@ -42,6 +42,9 @@ class Progress:
     missing: tuple[str, ...] = COLOURS
     captures: int = 0  # how many there have been
     done: bool = False  # the cube is sure, or showing it again will not help
+    faces: tuple[Face, ...] = ()  # all that are in the last frame, of which `face` is the most face-on
+    # From one pixel of that frame to another: how the near side of the cube should move, to show what is missing.
+    arrow: tuple[tuple[float, float], tuple[float, float]] | None = None
 
 
 class LiveScan:
@@ -80,7 +83,8 @@ class LiveScan:
     def feed(self, picture: np.ndarray, seconds: float) -> Progress:
         """Take in a BGR frame, as the camera gave it, and its time on any steady clock."""
         report = self._watcher.watch(picture, seconds)
-        self.progress = replace(self.progress, face=report.face, held=report.held, hint=report.hint)
+        faces = (report.face,) if report.face else ()
+        self.progress = replace(self.progress, face=report.face, faces=faces, held=report.held, hint=report.hint)
         if report.reading and not (self.scan and self.scan.sure):
             self._capture(report.reading)
         if self._waiting_since is None:

@@ -3,6 +3,28 @@
 from .camera import Pose, RenderedCamera
 from .plastic import STYLES
 from .room import Light
-from .shots import VIDEO_RATE, random_pose, render_faces, render_video
+from .shots import (
+    VIDEO_RATE,
+    corner_poses,
+    random_fingertips,
+    random_pose,
+    render_faces,
+    render_tumble,
+    render_video,
+    tumbling_poses,
+)
 
-__all__ = ["STYLES", "VIDEO_RATE", "Light", "Pose", "RenderedCamera", "random_pose", "render_faces", "render_video"]
+__all__ = [
+    "STYLES",
+    "VIDEO_RATE",
+    "Light",
+    "Pose",
+    "RenderedCamera",
+    "corner_poses",
+    "random_fingertips",
+    "random_pose",
+    "render_faces",
+    "render_tumble",
+    "render_video",
+    "tumbling_poses",
+]

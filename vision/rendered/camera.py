@@ -1,7 +1,7 @@
 """A pinhole camera looking at a cube. The cube spans -1 to 1 with R along x, U along y and F along z.
 
 It is drawn by the painter's algorithm, the farthest things first: the room, the fingers behind the cube, each rigid
-block of the cube, and a thumb in front. Each visible face is lit as a flat texture (shading.py), and then warped into
+block of the cube, and fingers in front. Each visible face is lit as a flat texture (shading.py), and then warped into
 place by a homography. Last come the lens's blur and the sensor's noise.
 """
 
@@ -30,6 +30,7 @@ _SQUARE = np.array([(-1, 1, 1), (1, 1, 1), (1, -1, 1), (-1, -1, 1)])  # clockwis
 _WRIST = (-3, 4)
 _FINGERTIPS = ((-0.5, -1.1), (-1.1, -0.6), (-1.15, 0.2), (0.4, 1.15))
 _FINGER_WIDTH, _THUMB_WIDTH = 0.6, 0.55
+_KNUCKLE = 2.3  # from the cube's middle, of a finger that reaches round it
 _SHAFT_REACH = (1, 1.3, 2.6)  # from the cube's middle to its face, to the end of the coupler, and to the shaft's end
 _COUPLER, _STEEL = (0.52, 0.05), (0.24, 0.35)  # the width and the reflectance of each
 _CORE, _CORE_LIGHT = 0.96, 0.4  # what shows between the pieces: its size, and its share of the body's reflectance
@@ -58,6 +59,22 @@ class Pose:
     def facing(cls, face: str, *, spin: float = 0, pitch: float = 0, yaw: float = 0, fill: float = 0.5) -> Self:
         """Upright as in the net, spun clockwise, then leant to show its top (pitch) and left (yaw). In degrees."""
         return cls(rotation((pitch, yaw, 0)) @ rotation((0, 0, -spin)) @ _AXES[face], fill)
+
+    def towards(self, other: Self, share: float) -> Self:
+        """This share of the shortest way to another pose."""
+        whole_turn = np.degrees(cv2.Rodrigues(other.turn @ self.turn.T)[0].ravel())
+        right, up = np.add(self.offset, share * np.subtract(other.offset, self.offset))
+        return type(self)(
+            rotation(share * whole_turn) @ self.turn,
+            self.fill + share * (other.fill - self.fill),
+            (right, up),
+            self.distance + share * (other.distance - self.distance),
+        )
+
+    @property
+    def eye(self) -> np.ndarray:
+        """Where the lens is, in the cube's axes."""
+        return -self.place(np.zeros(3)) @ self.turn
 
     def place(self, points: np.ndarray) -> np.ndarray:
         return points @ self.turn.T + (*self.offset, -self.distance)
@@ -100,12 +117,14 @@ class RenderedCamera:
         turned: Mapping[str, float] | None = None,
         held: bool = False,
         thumb: tuple[float, float] | None = None,
+        fingertips: Sequence[np.ndarray] = (),
         smear: Sequence[Pose] = (),
     ) -> np.ndarray:
         """A BGR picture of the cube. A string of face letters need not be legal, and may be of any size.
 
         `turned` has the clockwise degrees by which one layer, or two opposite ones, stand askew. `held` puts fingers
-        behind the cube, and `thumb` one in front, on this pixel. `smear` has further poses during the exposure.
+        behind the cube, and `thumb` one in front, on this pixel. `fingertips` are points of the cube's surface, in its
+        own axes, that a finger covers. `smear` has further poses during the exposure.
         """
         light = light or self.light
         colours = tuple(self.scheme[letter] for letter in str(state))
@@ -120,7 +139,14 @@ class RenderedCamera:
             if held:
                 for tip in _FINGERTIPS:
                     draw_rod(layer, middle + half * np.array(tip), wrist, half * _FINGER_WIDTH, skin)
+            fingers = [self._finger(moment, point) for point in fingertips]
+            for tip, knuckle, _ in fingers:
+                draw_rod(layer, knuckle, wrist, half * _FINGER_WIDTH, skin)
+                draw_rod(layer, tip, knuckle, half * _FINGER_WIDTH, skin)
             self._draw_cube(layer, colours, moment, light, turned or {})
+            for tip, knuckle, in_front in fingers:
+                if in_front:
+                    draw_rod(layer, tip, knuckle, half * _FINGER_WIDTH, skin)
             if thumb:
                 draw_rod(layer, np.array(thumb), wrist, half * _THUMB_WIDTH, skin)
             picture = cv2.addWeighted(picture, 1 - 1 / count, layer, 1 / count, 0)
@@ -128,6 +154,14 @@ class RenderedCamera:
         left, top = self._rng.integers(_NOISE_SLACK, size=2)
         grain = self._grain[top : top + self.frame[1], left : left + self.frame[0]]
         return cv2.addWeighted(picture, 1, grain, light.noise, 0, dtype=cv2.CV_8U)
+
+    def _finger(self, pose: Pose, point: np.ndarray) -> tuple[np.ndarray, np.ndarray, bool]:
+        """The pixels of its tip and its knuckle, and whether the face that it presses is in view."""
+        middle, tip = self._project(pose, np.array([np.zeros(3), point]))
+        outwards = (tip - middle) / (np.linalg.norm(tip - middle) + 1e-9)
+        axis = abs(point).argmax()
+        knuckle = middle + outwards * _KNUCKLE * pose.fill * min(self.frame) / 2
+        return tip, knuckle, bool(pose.eye[axis] * point[axis] > 1)
 
     def _project(self, pose: Pose, points: np.ndarray) -> np.ndarray:
         seen = pose.place(points)
@@ -141,7 +175,7 @@ class RenderedCamera:
         size = round(count**0.5)
         piece_pixels = pose.fill * min(self.frame) / size
         cell = int(np.clip(round(piece_pixels / _TEXTURE_STEP) * _TEXTURE_STEP, *_TEXTURE_LIMITS))
-        eye = -pose.place(np.zeros(3)) @ pose.turn  # this and the lamp are in the cube's axes
+        eye = pose.eye  # this and the lamp are in the cube's axes
         lamp = eye + np.array(light.lamp) @ pose.turn
         shafts = [_AXES[face] for face in FACES] if self.plastic.centres == "shafts" else []
         self._draw_shafts(picture, pose, light, [axes for axes in shafts if eye @ axes[2] <= 1])
