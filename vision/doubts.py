@@ -185,6 +185,24 @@ class ImpossibleCube(Doubt):
 
 
 @dataclass(frozen=True)
+class CubeTurned(Doubt):
+    """The pictures are clear, but are not all of one cube in one state."""
+
+    code = "cube-turned"
+    stickers: tuple[str, ...] = ()  # those that were seen in another colour than the nearest real cube has
+    retake: Retake | None = None
+
+    @property
+    def what(self) -> str:
+        return "The faces do not fit together, as if a layer had been turned between the pictures."
+
+    @property
+    def advice(self) -> str:
+        other = f" If none was, show {self.retake}." if self.retake else ""
+        return f"Scan the cube again without turning a layer.{other}"
+
+
+@dataclass(frozen=True)
 class CentresUnseen(Doubt):
     code = "centres-unseen"
 

@@ -49,6 +49,8 @@ class Reading:
     def __post_init__(self) -> None:
         if self.name not in (None, *FACES) or (self.fixed and self.name is None):
             raise InputError(f"{self.name!r} is not a face. Name it one of {' '.join(FACES)}.")
+        if self.side and self.side.name not in tuple(FACES):
+            raise InputError(f"{self.side.name!r} is not a side. Name it one of {' '.join(FACES)}.")
 
     @classmethod
     def from_rgb(cls, rgb: Sequence[Any] | np.ndarray, name: str | None = None, *, fixed: bool = False) -> Reading:

@@ -10,20 +10,23 @@ from operator import and_
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 
 from ..cube import FACES
 from ..cube.geometry import FACE_WORDS, SIZES
 from ..support import InputError
 from .albums import image_paths, load_pictures
+from .classifier.sightings import sighting_numbers
 from .doubts import NoFaceInPicture
-from .finder import find_face
+from .face import Face
 from .finder.search import find_expected_face
 from .palette import Palette
 from .pictures import MAX_PICTURES
+from .pose import find_faces
 from .reading import Reading
 from .result import Scan, classified
-from .sampling import read_face
+from .sampling import read_faces
 
 Picture = str | os.PathLike[str] | np.ndarray
 _FACE_NAMES = {"top": "U", "bottom": "D", "rear": "B"} | {
@@ -31,6 +34,7 @@ _FACE_NAMES = {"top": "U", "bottom": "D", "rear": "B"} | {
 }
 # A word in a file's name: letters that may start with a capital, or a run of capitals. Digits and signs part them.
 _WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
+_CLEARLY_LARGER = 1.4  # a face is the one turned to the camera if it covers this many times as much as any other
 
 
 def scan_readings(
@@ -42,8 +46,11 @@ def scan_readings(
 ) -> Scan:
     """The likeliest cube, from faces in any order and rotation. Repeats are welcome; missing faces are named."""
     readings = tuple(readings)
-    if not 0 < len(readings) <= MAX_PICTURES:
-        raise InputError(f"A scan takes from 1 to {MAX_PICTURES} faces, not {len(readings)}. Give the cube's six.")
+    pictures = len(set(sighting_numbers(readings)))
+    if not 0 < pictures <= MAX_PICTURES:
+        raise InputError(f"A scan takes from 1 to {MAX_PICTURES} pictures, not {pictures}. Give those of one cube.")
+    if len(readings) > len(FACES) * MAX_PICTURES:
+        raise InputError(f"{len(readings)} faces are too many for {pictures} pictures. Give each side of each once.")
     if len({reading.size for reading in readings}) > 1:
         raise InputError("Some faces are of a 2x2 and some of a 3x3. Give the faces of one cube.")
     scan = classified(readings, mirror, palette)
@@ -57,7 +64,7 @@ def scan_images(
     corrections: Mapping[str, str] | None = None,
     palette: Palette | None = None,
 ) -> Scan:
-    """Read a cube from photos, folders or zips of photos, or BGR arrays, one face in each."""
+    """Read a cube from photos, folders or zips of photos, or BGR arrays. Every face that shows is read."""
     single = isinstance(pictures, str | os.PathLike) or (isinstance(pictures, np.ndarray) and pictures.ndim < 4)
     readings, faceless = read_pictures(_load([pictures] if single else pictures))  # pyright: ignore[reportArgumentType]
     return with_faceless(scan_readings(readings, mirror=mirror, corrections=corrections, palette=palette), faceless)
@@ -91,23 +98,31 @@ def read_pictures(
     pictures: Sequence[tuple[np.ndarray, str]], size: int | None = None
 ) -> tuple[list[Reading], list[NoFaceInPicture]]:
     """The faces in BGR pictures, each given with its file's name or "", and the pictures that have none."""
-    faces = [find_face(image, size) for image, _ in pictures]
-    if not (sizes := [face.size for face in faces if face]):
+    found = [find_faces(image, size) for image, _ in pictures]
+    if not (sizes := [faces[0].size for faces in found if faces]):
         raise InputError("No face of a cube was found. Show one whole face in each picture, well lit.")
     size = max(sorted(set(sizes)), key=lambda size: (sizes.count(size), size == 3))  # the commonest, or else a 3x3
     names = _face_names([Path(file).stem for _, file in pictures])
-    good = [face for face in faces if face and face.size == size]
+    good = [faces[0] for faces in found if faces and faces[0].size == size]
     readings, faceless = [], []
-    for number, ((image, file), name, face) in enumerate(zip(pictures, names, faces, strict=True), 1):
+    for number, ((image, file), name, faces) in enumerate(zip(pictures, names, found, strict=True), 1):
         source = file or f"picture {number}"
-        if not face or face.size != size:
+        if faces and faces[0].size != size:
+            faces = find_faces(image, size)
+        if not faces and len(good) < 6:
             # The other pictures have told the size and where the cube tends to be, which helps with a hard one.
-            face = find_expected_face(image, size, good) if len(good) < 6 else find_face(image, size)
-        if face:
-            readings.append(read_face(image, face, name, source))
+            faces = [face] if (face := find_expected_face(image, size, good)) else []
+        if faces:
+            readings += read_faces(image, faces, name if _first_faces_the_camera(faces) else None, source)
         else:
             faceless.append(NoFaceInPicture(source, size))
     return readings, faceless
+
+
+def _first_faces_the_camera(faces: Sequence[Face]) -> bool:
+    """If not, nobody can tell which of them a file's name means."""
+    first, *others = (cv2.contourArea(face.corners.astype(np.float32)) for face in faces)
+    return first >= _CLEARLY_LARGER * max(others, default=0)
 
 
 def _load(pictures: Iterable[Picture]) -> list[tuple[np.ndarray, str]]:

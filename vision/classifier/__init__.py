@@ -7,6 +7,7 @@ Bayesian classification, and docs/how-scanning-works.md goes through it with pic
 Start with decision.py, which runs the steps in this order:
 
     grouping.py        which readings show the same face, by similarity.py
+    sightings.py       what follows from faces that were seen together
     labelling.py       a first colour for every sticker, such that each colour occurs as often as on a cube
     colour_model.py    how well any labelling explains the pictures. It fits the light, by EM, and rests on
                        colour_priors.py, observations.py, likelihood.py and log_colour.py.
@@ -23,6 +24,7 @@ Words, each with one meaning:
     colour       one of six, as an index into COLOURS
     shade        what a colour looks like on this cube, as three numbers in log colour
     observation  one sticker in one reading. A face that was read twice has two for each sticker.
+    sighting     one picture, or one stretch of video, with all the faces that it shows: its sides
     as shown     stickers numbered face by face, each face as its picture has it
     net          stickers numbered as in a state, once the faces have been put in their places
     labelling    a colour for each sticker

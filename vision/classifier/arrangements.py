@@ -87,15 +87,25 @@ class Arrangements(NamedTuple):
     penalty: np.ndarray  # for being a copy of another
 
 
-def best_arrangements(costs: np.ndarray, priors: np.ndarray, size: int) -> Arrangements:
+def best_arrangements(
+    costs: np.ndarray, priors: np.ndarray, size: int, allowed: np.ndarray | None = None
+) -> Arrangements:
     """The arrangements with the lowest bounds, in no order, for a cube with `size` stickers along an edge.
 
     `costs` are [face as shown, place, colour], with each sticker's least being 0. `priors` are [upright, layout,
     scheme]: row 1 is for the one arrangement in 4096 that rotates no face, and row 0 for all the others. That one has
     a prior of its own, as pictures that are named for their faces are usually upright too.
+
+    `allowed` is for faces that were seen together: it is `sightings.allowed_rotations` for each of the layouts.
     """
     rotated_costs = costs[:, face_rotations(size)]  # [face as shown, rotation, place, colour]
     penalties = _REPEAT_PENALTY * _repeated_rotations(rotated_costs)
+    forbidden = None
+    if allowed is not None:
+        forbidden = _forbidden(allowed)
+        priors = priors + forbidden.min(axis=1)[:, None]
+        for face in range(6):  # a copy is only a copy if the faces beside it allow both
+            penalties[face] *= (allowed == allowed.take([0], axis=1 + face)).all()
     pair_costs = priors.min(axis=0).ravel()
     ranked_pairs = np.argsort(pair_costs, kind="stable")[:_MOST_PAIRS]
 
@@ -112,6 +122,8 @@ def best_arrangements(costs: np.ndarray, priors: np.ndarray, size: int) -> Arran
         upright_bounds = bounds[0] + priors[1, layout, scheme]
         bounds += priors[0, layout, scheme].astype(np.float32)
         bounds[0] = upright_bounds
+        if forbidden is not None:
+            bounds += forbidden[layout].T
 
         limit = min(limit, bounds.min() + COST_WINDOW)
         rotations, pair = np.nonzero(bounds < limit)
@@ -124,6 +136,13 @@ def best_arrangements(costs: np.ndarray, priors: np.ndarray, size: int) -> Arran
     rotations = np.column_stack(np.unravel_index(rotations, _ROTATIONS_SHAPE))
     penalty = penalties[layouts()[layout], rotations].sum(axis=1)
     return Arrangements(layout, scheme, rotations, kept[:, 0], penalty)
+
+
+def _forbidden(allowed: np.ndarray) -> np.ndarray:
+    """[layout, rotations of the faces of the net]: an infinite cost for what is not allowed, and else 0."""
+    by_face_as_shown = np.broadcast_to(allowed, (len(allowed), *_ROTATIONS_SHAPE))
+    by_face_of_net = [each.transpose(layout).ravel() for each, layout in zip(by_face_as_shown, layouts(), strict=True)]
+    return np.where(by_face_of_net, np.float32(0), np.float32(np.inf))
 
 
 def _repeated_rotations(rotated_costs: np.ndarray) -> np.ndarray:

@@ -57,17 +57,20 @@ class _Beam(NamedTuple):
         return _Beam(*(array[cubes] for array in self))
 
 
-def assemble(costs: np.ndarray, priors: np.ndarray, count: int = _USUAL_COUNT) -> list[Assembly]:
+def assemble(
+    costs: np.ndarray, priors: np.ndarray, count: int = _USUAL_COUNT, allowed: np.ndarray | None = None
+) -> list[Assembly]:
     """Up to `count` cubes, cheapest first.
 
     `costs` are [face as shown, place, colour], and `priors` are the costs [upright, layout, scheme] of arrangements.
+    `allowed` is as for `best_arrangements`.
     """
     size = math.isqrt(costs.shape[1])
     costs = (costs - costs.min(axis=2, keepdims=True)).astype(np.float32)
     if size == 3:  # centres are in no slot, and the layout and the scheme alone say what colour each must be
         centre_costs = costs[layouts()[:, None], CENTRE, all_schemes()]  # [layout, scheme, face of the net]
         priors = priors + centre_costs.sum(axis=2)
-    arrangements = best_arrangements(costs, priors, size)
+    arrangements = best_arrangements(costs, priors, size, allowed)
 
     first_stickers = layouts()[arrangements.layout] * size**2  # [arrangement, face of the net]
     shown = first_stickers[..., None] + face_rotations(size)[arrangements.rotations]

@@ -3,7 +3,6 @@
 The rules for when a whole cube is not sure are in `of_whole_cube`. Their wording is in vision/doubts.py.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -16,7 +15,8 @@ from ..doubts import Doubt, Retake
 from .cube_priors import is_known_scheme
 from .hypotheses import Hypothesis
 from .labelling import LabelledFaces
-from .symmetry import CENTRES
+from .sightings import nearest_rigid_places, placed_rigidly
+from .symmetry import CENTRES, MIRRORED_FACES, face_rotations
 
 _MOST_CANDIDATES = 12  # a cube with no centres fits in twelve orientations
 _SEEN_COST = -2.0  # a sticker was seen if its colour explains it about seven times better than a finger would
@@ -72,6 +72,9 @@ def of_whole_cube(faces: LabelledFaces, close: list[Hypothesis], usual_scheme: S
         disputes[CENTRES] = unseen[CENTRES] = 0
         doubtful[CENTRES] = False
 
+    if not faces.sightings_agree:
+        return Classification(net, (doubts.CubeTurned(),))
+
     if net.state is None:
         fault = _fault(best)
         at_fault = doubtful | np.isin(np.arange(len(doubtful)), fault.stickers)
@@ -87,7 +90,7 @@ def of_whole_cube(faces: LabelledFaces, close: list[Hypothesis], usual_scheme: S
         return Classification(net, (doubt,), stickers, retake.face if retake else None, candidates=candidates)
 
     if left_out := [_source(faces, index) for index, placement in enumerate(net.placements) if placement is None]:
-        return Classification(net, (doubts.TooManyFaces(tuple(left_out)),))
+        return Classification(net, (doubts.TooManyFaces(tuple(dict.fromkeys(left_out))),))
 
     if unseen.sum() > _MOST_UNSEEN * len(unseen) and not faces.fixed:  # a rig's scanner has a limit of its own
         retake = _retake(faces, net, unseen)
@@ -117,7 +120,10 @@ def _candidates(faces: LabelledFaces, close: list[Hypothesis], usual_scheme: Sch
 
 
 def of_some_faces(faces: LabelledFaces, usual_scheme: Scheme, mirrored: bool) -> Classification:
-    """Report fewer than six faces. Each is put where its name says, or else its centre, or else in the next place."""
+    """Report fewer than six faces. Each is put where its name says, or else its centre, or else in the next place.
+
+    Before all that, faces that were seen together are kept together, so the net shows which of their sides are missing.
+    """
     per_face = faces.size**2
     labels = [COLOURS[colour] for colour in faces.labelling]
     centres = labels[CENTRES] if faces.size == 3 and faces.centres_seen else []
@@ -126,11 +132,13 @@ def of_some_faces(faces: LabelledFaces, usual_scheme: Scheme, mirrored: bool) ->
     named = len(set(names)) == len(faces.groups)
 
     if named:
-        places = [FACES.index(name) for name in names]
+        wishes = [[FACES.index(name) for name in names]]
     elif centres:
-        places = [usual_scheme.colours.index(centre) for centre in centres]
+        usual_places = [usual_scheme.colours.index(centre) for centre in centres]
+        wishes = [usual_places, [MIRRORED_FACES[place] for place in usual_places]]
     else:
-        places = list(range(len(faces.groups)))
+        wishes = [list(range(len(faces.groups)))]
+    places, rotations = nearest_rigid_places(faces.readings, faces.groups, np.array(wishes))
 
     # One or two faces are too few to tell that the caps are off, but nobody should be asked for a centre meanwhile.
     has_centres = faces.size != 3 or (faces.centres_seen and not faces.unseen_centres.all())
@@ -140,7 +148,8 @@ def of_some_faces(faces: LabelledFaces, usual_scheme: Scheme, mirrored: bool) ->
         spare = iter(missing_centres)  # held another way: a missing face must get a colour that is missing
         scheme = Scheme(tuple(centre_at.get(place) or next(spare) for place in range(6)))
 
-    net_stickers = (np.array(places)[:, None] * per_face + np.arange(per_face)).ravel()  # of each sticker as shown
+    # Of each sticker as shown.
+    net_stickers = (np.array(places)[:, None] * per_face + face_rotations(faces.size)[-rotations % 4]).ravel()
     colour_at = dict(zip(net_stickers.tolist(), labels, strict=True))
     colours = tuple(colour_at.get(sticker) for sticker in range(6 * per_face))
     missing = tuple(face for place, face in enumerate(FACES) if place not in places)
@@ -148,7 +157,8 @@ def of_some_faces(faces: LabelledFaces, usual_scheme: Scheme, mirrored: bool) ->
     repeats = [
         doubts.SameFaceTwice(tuple(_source(faces, member.reading) for member in group))
         for group in faces.groups
-        if len(group) > 1 and faces.readings[0].source  # a live scan's frames have no names, and repeat all the time
+        # A live scan's frames have no names, and repeat all the time. So do pictures that show several faces.
+        if len(group) > 1 and faces.readings[0].source and not any(faces.readings[each.reading].side for each in group)
     ]
     net = Net(colours, scheme, _placements(faces, net_stickers), mirrored)
     return Classification(net, (*repeats, doubts.FacesMissing(missing, missing_centres, named)), missing=missing)
@@ -220,11 +230,12 @@ def _notes(faces: LabelledFaces, hypothesis: Hypothesis, usual_scheme: Scheme) -
 
 def _placements(faces: LabelledFaces, net_stickers: np.ndarray) -> tuple[Placement | None, ...]:
     """For each reading. `net_stickers` says where each sticker as shown lies in the net."""
-    placements: list[Placement | None] = [None] * len(faces.readings)
-    for reading, shown in faces.stickers_of.items():
-        stickers: Sequence[int] = net_stickers[shown].tolist()
-        placements[reading] = Placement(FACES[stickers[0] // faces.size**2], tuple(stickers))
-    return tuple(placements)
+    by_likeness = {reading: net_stickers[shown] for reading, shown in faces.stickers_of.items()}
+    placed = placed_rigidly(faces.readings, faces.groups, by_likeness)
+    return tuple(
+        Placement(FACES[placed[index][0] // faces.size**2], tuple(placed[index].tolist())) if index in placed else None
+        for index in range(len(faces.readings))
+    )
 
 
 def _source(faces: LabelledFaces, reading: int) -> str:

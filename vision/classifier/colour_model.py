@@ -13,7 +13,8 @@ Colours are the logs of red, green and blue, so that the model is a sum:
                           6 colours x 3 channels      4 numbers for each picture
 
 A *shade* is what a colour looks like on this cube. The three *gains* are the picture's exposure and white balance, and
-*haze* is stray light that lifts its dark channels.
+*haze* is stray light that lifts its dark channels. Here a *picture* is the reading of one face. Faces that were seen
+together each have their own gains too, but the prior expects those to be alike.
 
 So six pictures have 42 unknown *parameters*, against 162 numbers seen. Suppose that one picture was taken under a
 warmer light, so that its reds look orange. Labelled red, they agree with its whites and blues, which are warmer too,
@@ -51,6 +52,7 @@ from ..reading import Reading
 from . import colour_priors as priors
 from .log_colour import GREY, TINT, WARM, covariance_of, darkness
 from .observations import Comparison, Observations
+from .sightings import sighting_numbers
 
 # The vector of parameters: the shades, colour by colour, and then for each picture three gains and its haze.
 SHADE_PARAMETERS = 6 * 3
@@ -93,6 +95,9 @@ class ColourModel:
         """`discounts` say how much each reading counts, up to 1. `shades` may be known from an earlier scan."""
         self.observations = Observations(readings, discounts)
         self.design = _design_matrices(len(readings))  # expected colour = design[picture, colour] @ parameters
+        sightings = sighting_numbers(readings)
+        self._same_sighting = sightings[:, None] == sightings  # [picture, picture]
+        self._is_a_side = np.array([reading.side is not None for reading in readings])
 
         self.prior_shades = priors.TYPICAL_SHADES if shades is None else shades
         self._prior_mean = np.concatenate([self.prior_shades.ravel(), np.zeros(_LIGHT_PARAMETERS * len(readings))])
@@ -207,8 +212,9 @@ class ColourModel:
         return 0.5 * (unusual + narrowed)
 
     def _set_prior(self, camera: priors.LightVariation) -> None:
-        """The shades and each picture's light are independent, so their covariances are blocks on the diagonal."""
-        lights = np.kron(np.eye(self.observations.pictures), priors.light_covariance(camera))
+        """The shades and each sighting's light are independent. Its sides share that light, and each adds its own."""
+        lights = np.kron(self._same_sighting, priors.light_covariance(camera))
+        lights += np.kron(np.diag(self._is_a_side), priors.light_covariance(priors.SIDES))
         covariance = np.zeros((len(self._prior_mean), len(self._prior_mean)))
         covariance[:SHADE_PARAMETERS, :SHADE_PARAMETERS] = self._shade_covariance
         covariance[SHADE_PARAMETERS:, SHADE_PARAMETERS:] = lights

@@ -92,6 +92,8 @@ LAMP = LightVariation(0.4, 0.18, 0.06)  # from room to room; the same in all the
 # From one picture to the next.
 STEADY_CAMERA = LightVariation(0.14, 0.04, 0.025)
 RESTLESS_CAMERA = LightVariation(0.28, 0.11, 0.07)  # with automatic exposure and white balance
+# From one side to the next in one sighting: a lamp lights them at different angles, and one may be in the shade.
+SIDES = LightVariation(0.3, 0.06, 0.03)
 _HAZE = 0.15  # light scattered in the lens, times each channel's darkness
 _HAZE_PER_EXPOSURE = -0.7  # exposure does not raise DARK_FLOOR, so it acts on dark channels as if there were less haze
 _ANY_LIGHT = 0.01  # in each of the four alone

@@ -15,14 +15,17 @@ import numpy as np
 
 from ...cube import COLOURS, STANDARD_SCHEME
 from ...support import InputError
+from ..doubts import CubeTurned, TooManyFaces
 from ..reading import Reading
 from .classification import Classification, of_some_faces, of_whole_cube
 from .colour_model import FULL_ROUNDS
 from .cube_priors import SURE_LEAD, CubePriors
-from .grouping import Group, group_readings
+from .grouping import group_readings
 from .hypotheses import SWAPPED_STICKERS_COST, Hypothesis, contenders, distinct, ranked_hypotheses
 from .labelling import STICKERS_PER_COLOUR, LabelledFaces
 from .palette import Palette
+from .sightings import Group, allowed_rotations, sighting_numbers
+from .symmetry import layouts
 
 _LEAST_COLOUR = 0.02  # of the brightest value: if no sticker's channels differ by more, the pictures are grey
 
@@ -33,6 +36,7 @@ _IMPOSSIBLE_LEAD = 2.5  # the lead that an impossible cube needs, to be reported
 
 # Choosing six faces out of more.
 _MOST_FACES = 14  # those shown most often; there are 3003 ways to choose six of them
+_SHORTLIST = 20  # choices that are checked against the sightings
 _CHOICES = 3  # that are tried in full
 
 
@@ -42,6 +46,32 @@ def classify(
     """`wanted` has colours for some stickers of the net. They only choose among cubes that are nearly tied."""
     if len(readings) >= 6 and all(map(_is_grey, readings)):
         raise InputError("The pictures have no colour, or are too dark or bright to show any. Take them in colour.")
+    main = np.unique(sighting_numbers(readings)).tolist()  # the first reading of each sighting
+    if not 6 <= len(main) < len(readings):
+        return _classify(readings, range(len(readings)), mirror, palette, wanted)
+
+    # Six pictures may be enough without their slanted faces, which are the likelier to be misread.
+    without = _classify(readings, main, mirror, palette, wanted)
+    if not without.doubts:
+        return without
+    with_all = _classify(readings, range(len(readings)), mirror, palette, wanted)
+    return min(with_all, without, key=_trouble)
+
+
+def _trouble(result: Classification) -> tuple[bool, int, bool, bool]:
+    """To sort by: the nearer to a sure cube, the less."""
+    is_at_odds = any(isinstance(doubt, CubeTurned | TooManyFaces) for doubt in result.doubts)
+    return bool(result.doubts), len(result.missing), result.net.state is None, is_at_odds
+
+
+def _classify(
+    readings: Sequence[Reading],
+    chosen: Sequence[int],
+    mirror: bool | None,
+    palette: Palette | None,
+    wanted: Mapping[int, str] | None,
+) -> Classification:
+    """Go by the readings with the `chosen` indexes."""
     usual_scheme = palette.scheme if palette else STANDARD_SCHEME
 
     def rank(faces: LabelledFaces) -> list[Hypothesis]:
@@ -51,13 +81,17 @@ def classify(
         )
         return ranked_hypotheses(faces, priors)
 
-    groups, choices = group_readings(readings)
+    groups, choices = group_readings(readings, chosen)
     if not choices:
         return of_some_faces(LabelledFaces(readings, groups), usual_scheme, bool(mirror))
     if len(groups) > 6:
         choices = _likeliest_sixes(LabelledFaces(readings, groups))
 
-    labelled = [LabelledFaces(readings, six) for six in choices]
+    rigid = [six for six in choices if _is_rigid(readings, six)]
+    if not rigid and len(groups) < 6:
+        return of_some_faces(LabelledFaces(readings, groups), usual_scheme, bool(mirror))
+
+    labelled = [LabelledFaces(readings, six) for six in (rigid or choices)[:_CHOICES]]
     faces, ranked = min(((each, rank(each)) for each in labelled), key=lambda pair: pair[1][0].cost)
 
     if len(groups) < 6:
@@ -82,6 +116,10 @@ def _is_grey(reading: Reading) -> bool:
     return np.ptp(reading.rgb, axis=1).max() <= _LEAST_COLOUR * reading.rgb.max()
 
 
+def _is_rigid(readings: Sequence[Reading], six: Sequence[Group]) -> bool:
+    return readings[0].fixed or bool(allowed_rotations(readings, six, np.argsort(layouts(), axis=1)).any())
+
+
 def _has_colours(hypothesis: Hypothesis, wanted: Mapping[int, str]) -> bool:
     return all(COLOURS[hypothesis.colours[sticker]] == colour for sticker, colour in wanted.items())
 
@@ -96,7 +134,7 @@ def _likeliest_sixes(faces: LabelledFaces) -> list[list[Group]]:
     most_shown_then_latest = sorted(range(count), key=lambda face: (len(faces.groups[face]), face), reverse=True)
     sixes = np.array(list(combinations(most_shown_then_latest[:_MOST_FACES], 6)))
     imbalance = np.abs(tallies[sixes].sum(axis=1) - STICKERS_PER_COLOUR[:, None]).sum(axis=(1, 2))
-    best = sixes[np.argsort(imbalance, kind="stable")[:_CHOICES]]
+    best = sixes[np.argsort(imbalance, kind="stable")[:_SHORTLIST]]
     return [sorted(faces.groups[face] for face in six) for six in best]
 
 

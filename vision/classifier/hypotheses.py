@@ -131,12 +131,12 @@ def _solved_cube(faces: LabelledFaces, priors: CubePriors) -> list[Assembly]:
     if (solved == faces.labelling).all() or solved_cost > present_cost + _REFIT_WINDOW:
         return []
     only_these_colours = _FORBIDDEN * (solved.reshape(6, -1, 1) != np.arange(6))
-    return assemble(only_these_colours, priors.search_costs, count=1)
+    return assemble(only_these_colours, priors.search_costs, count=1, allowed=faces.allowed)
 
 
 def _leading_assemblies(faces: LabelledFaces, priors: CubePriors) -> list[Assembly]:
     """Step 1, and the choice of what step 2 fits."""
-    found = assemble(faces.costs.reshape(6, -1, 6), priors.search_costs)
+    found = assemble(faces.costs.reshape(6, -1, 6), priors.search_costs, allowed=faces.allowed)
     close = [each for each in found if each.cost < found[0].cost + _REFIT_WINDOW]
     labellings = list(dict.fromkeys(each.labelling.tobytes() for each in close))[:_MOST_REFITS]
     leading = [each for each in close if each.labelling.tobytes() in labellings]

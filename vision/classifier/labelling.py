@@ -12,15 +12,16 @@ the two alternate, as in k-means:
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from ...cube import COLOURS, FACES
 from ..reading import Reading
 from .colour_model import ColourModel
-from .grouping import Group
+from .sightings import Group, allowed_rotations
 from .sticker_costs import guessed_costs, leave_one_out_costs
-from .symmetry import CENTRES, face_rotations
+from .symmetry import CENTRES, face_rotations, layouts
 
 # The search.
 _GUESSES = 6
@@ -75,7 +76,7 @@ class LabelledFaces:
 
         # For each reading, the sticker that each of its places shows.
         self.stickers_of = {
-            member.reading: face * self.size**2 + face_rotations(self.size)[-member.rotation % 4]
+            member.reading: face * self.size**2 + face_rotations(self.size)[-member.rotations[0] % 4]
             for face, group in enumerate(self.groups)
             for member in group
         }
@@ -101,6 +102,21 @@ class LabelledFaces:
     def costs_of(self, labellings: Iterable[np.ndarray]) -> np.ndarray:
         """The cost of each whole labelling, with the light fitted to suit it."""
         return self.model.fit(self._by_observation(labellings)).cost
+
+    @cached_property
+    def _rigid_arrangements(self) -> np.ndarray:
+        return allowed_rotations(self.readings, self.groups, np.argsort(layouts(), axis=1))
+
+    @property
+    def sightings_agree(self) -> bool:
+        """Whether six faces can be put together with each sighting's sides as they were seen."""
+        return self.fixed or bool(self._rigid_arrangements.any())
+
+    @property
+    def allowed(self) -> np.ndarray | None:
+        """The arrangements of six faces that do that, or None if the sightings give nothing to go by."""
+        rigid = self._rigid_arrangements
+        return None if self.fixed or rigid.all() or not rigid.any() else rigid
 
     @property
     def corrected(self) -> np.ndarray:

@@ -41,6 +41,12 @@ class Similarity(NamedTuple):
 
 def compare_faces(first: Reading, second: Reading, *, lenient: bool = False) -> Similarity:
     """`lenient` forgives more of a change of light, for when some readings are known to be repeats."""
+    log_odds = log_odds_by_rotation(first, second, lenient=lenient)
+    return Similarity(float(log_odds.max()), int(log_odds.argmax()))
+
+
+def log_odds_by_rotation(first: Reading, second: Reading, *, lenient: bool = False) -> np.ndarray:
+    """For each rotation of the second reading, the log odds that it then shows the face of the first."""
     colours, clipped = log_colours([first, second])
     first_colours, second_colours = np.split(colours[:, 0], 2)
     first_clipped, second_clipped = np.split(clipped[:, 0], 2)
@@ -63,9 +69,10 @@ def compare_faces(first: Reading, second: Reading, *, lenient: bool = False) -> 
     standing_out = _count_standing_out(first_colours)
     strictness = 1 if lenient else max(1, _ONE_COLOUR_STRICTNESS - _STRICTNESS_DROP * standing_out)
     light_costs = 0.5 * (lights @ np.linalg.inv(_LIGHT_COVARIANCE) * lights).sum(axis=2)
-    log_odds = np.minimum(log_odds, _MOST_FOR_ONE_COLOUR + _MORE_FOR_EACH_STANDING_OUT * standing_out)
-    best_of_each_rotation = (log_odds - light_costs * strictness).max(axis=1)
-    return Similarity(float(best_of_each_rotation.max()), int(best_of_each_rotation.argmax()))
+    light_costs *= strictness
+    capped = np.minimum(log_odds, _MOST_FOR_ONE_COLOUR + _MORE_FOR_EACH_STANDING_OUT * standing_out)
+    by_rotation = (log_odds - light_costs).max(axis=1)  # the cap is on the face, and must not level its rotations
+    return by_rotation - by_rotation.max() + (capped - light_costs).max()
 
 
 def _count_standing_out(colours: np.ndarray) -> int:
