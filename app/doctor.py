@@ -203,7 +203,8 @@ def _flashing() -> Iterator[Finding]:
 
 
 def _rigs(rig: str | None) -> Iterator[Finding]:
-    from ..calibration.profiles import is_preset, load_rig, rig_names
+    from ..calibration.profiles import load_rig
+    from ..robot.profile_files import is_preset, rig_names
 
     def describe(name: str) -> str:
         profile, view = load_rig(name)

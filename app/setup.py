@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
-from ..calibration.profiles import is_preset, lasting_name, load_profile, load_rig
+from ..calibration.profiles import load_profile, load_rig
 from ..robot import Controller, Port, Profile
 from ..robot.controllers import CONTROLLERS
 from ..robot.joining import join
 from ..robot.ports import AUTO
 from ..robot.profile import with_usual_wiring
+from ..robot.profile_files import is_preset, lasting_name
 from ..robot.simulator.port import SimulatorPort
 from ..support import InputError
 from ..support.settings import spelt

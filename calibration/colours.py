@@ -6,11 +6,10 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from ..cube import COLOURS, FACES, Scheme
-from ..support import InputError
+from ..support import InputError, documents
+from ..support.documents import checked, table_of
 from ..support.settings import Settings, spelt
 from ..vision import Palette
-from . import documents
-from .documents import checked, table_of
 
 DEFAULT, NONE = "default", "none"
 _FOLDER = "colours"

@@ -5,12 +5,12 @@ from datetime import datetime
 
 from pydantic import ValidationError
 
-from ...calibration.profiles import is_preset, lasting_name, profile_path
 from ...robot import Profile, preset
 from ...robot.joining import join
 from ...robot.journal import Unfinished
 from ...robot.journals import all_unfinished, runs_to_resume
 from ...robot.operator import Operator
+from ...robot.profile_files import is_preset, lasting_name, profile_path
 from ...support import InputError
 from ..setup import Setup
 from .notes import Notes

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from ...calibration.profiles import rig_names
 from ...robot.journal import Unfinished
 from ...robot.journals import runs_to_resume
+from ...robot.profile_files import rig_names
 from ...solver import PATTERNS, read_target
 from ...support import InputError
 from ..job.choosing import setup_to_resume

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Literal
 
 from ...calibration.errors import GaveUp
-from ...calibration.profiles import is_preset
 from ...firmware import toolchain
 from ...robot import RobotFault
 from ...robot.controllers.native import micropython, pi
 from ...robot.planner import build_rig_tables
+from ...robot.profile_files import is_preset
 from ...support import PersonNeeded
 from ..doctor import as_json, examine
 from ..job.cube_now import CubeNow

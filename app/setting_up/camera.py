@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 
 from ...calibration.camera import PICTURES, locate
-from ...calibration.profiles import is_preset, profile_path, save_profile
+from ...calibration.profiles import save_profile
 from ...cube import STANDARD_SCHEME, State
+from ...robot.profile_files import is_preset, profile_path
 from ...support import DeviceError, InputError, PersonNeeded, atomic_write
 from ...vision import Scan
 from ...vision.fixed import FixedView

@@ -1,7 +1,8 @@
 """The profile that a calibration ends in."""
 
-from ...calibration.profiles import is_preset, load_profile, profile_path
+from ...calibration.profiles import load_profile
 from ...robot.operator import Operator
+from ...robot.profile_files import is_preset, profile_path
 from ...support import PersonNeeded
 
 

@@ -9,9 +9,9 @@ import pytest
 
 from cubebot.calibration import load_profile, save_profile
 from cubebot.calibration.bring_up import on_board
-from cubebot.calibration.profiles import rig_names
 from cubebot.cube import State
 from cubebot.robot import Profile, preset
+from cubebot.robot.profile_files import rig_names
 
 CUBE = State.from_scramble("R U F' L D B2")
 TRAVEL = {

@@ -9,10 +9,11 @@ from cubebot.app.rig.camera import _after
 from cubebot.app.setting_up.clicks import Clicks
 from cubebot.app.simulator.camera import SimulatedCamera
 from cubebot.app.window.clicks import press
-from cubebot.calibration.profiles import load_rig, rig_names
+from cubebot.calibration.profiles import load_rig
 from cubebot.cube import State
 from cubebot.robot import preset
 from cubebot.robot.plans import Stance
+from cubebot.robot.profile_files import rig_names
 from cubebot.robot.scan_paths import ScanPaths
 from cubebot.robot.simulator import Bench
 from cubebot.support import DeviceError, PersonNeeded

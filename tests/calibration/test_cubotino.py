@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from cubebot.calibration import load_profile, save_profile
-from cubebot.calibration.profiles import rig_names
 from cubebot.robot import preset
+from cubebot.robot.profile_files import rig_names
 
 BASE = Path(__file__).with_name("samples") / "Cubotino_settings.txt"
 TOP = BASE.with_name("Cubotino_T_servo_settings.txt")

@@ -9,9 +9,10 @@ import pytest
 
 from cubebot.calibration import load_profile, save_profile
 from cubebot.calibration.colours import load_palette, save_palette
-from cubebot.calibration.profiles import load_rig, rig_names
+from cubebot.calibration.profiles import load_rig
 from cubebot.cube import State
 from cubebot.robot import preset
+from cubebot.robot.profile_files import rig_names
 from cubebot.support import InputError
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -3,9 +3,9 @@ import re
 import pytest
 
 from cubebot.calibration import load_profile, save_profile
-from cubebot.calibration.profiles import rig_names
 from cubebot.cube import Moves, State
 from cubebot.robot import preset, translate
+from cubebot.robot.profile_files import rig_names
 
 CUBE = State.from_scramble("R U2 F' L D B2 R2 L' U D")
 

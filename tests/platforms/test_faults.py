@@ -16,12 +16,12 @@ import serial
 
 from cubebot.app import doctor, install
 from cubebot.app.in_order import in_order
-from cubebot.calibration import documents, save_profile
+from cubebot.calibration import save_profile
 from cubebot.robot import Port, Robot, portless, ports, preset
 from cubebot.robot.errors import CannotConnect
 from cubebot.solver import inventory
 from cubebot.solver.store import Table, layout
-from cubebot.support import InputError, cache_folder, config_folder, folders
+from cubebot.support import InputError, cache_folder, config_folder, documents, folders
 
 
 @pytest.fixture

@@ -8,11 +8,11 @@ from random import Random
 import pytest
 
 from cubebot.calibration import load_profile, save_profile
-from cubebot.calibration.profiles import rig_names
 from cubebot.cube import MOVES, Moves, State
 from cubebot.robot import Robot, preset, translate
 from cubebot.robot.mechanisms import MechanicalFault, mechanism
 from cubebot.robot.plans import Stance, on_faces
+from cubebot.robot.profile_files import rig_names
 from cubebot.robot.simulator import Bench
 from cubebot.support import InputError
 

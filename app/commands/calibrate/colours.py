@@ -46,8 +46,8 @@ def colours(
     yes: Annotated[bool, typer.Option("--yes", help="Take a sure scan as confirmed, and the cube as loaded.")] = False,
 ) -> None:
     """Learn this cube under this lamp, its colour scheme, and whether the camera mirrors."""
-    from ....calibration import documents
     from ....calibration.colours import palette_path, save_palette
+    from ....support import documents
     from ....vision.palette import learn_palette
     from ...terminal.scanning import scan_sources, settled, sure_cube
     from .saving import saved

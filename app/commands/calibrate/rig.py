@@ -21,7 +21,8 @@ def rig(
 ) -> None:
     """Find out how the motors are wired, by moving each and asking. Start here."""
     from ....calibration.bring_up import on_board
-    from ....calibration.profiles import is_preset, load_rig, save_profile
+    from ....calibration.profiles import load_rig, save_profile
+    from ....robot.profile_files import is_preset
     from ...rig.session import RigSession
     from ...setting_up.rig import calibrate_rig
     from ...setting_up.saving import destination

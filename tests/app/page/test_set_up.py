@@ -8,9 +8,10 @@ from playwright.sync_api import expect
 
 from cubebot.app.simulator.camera import SimulatedCamera
 from cubebot.calibration import load_profile, save_profile
-from cubebot.calibration.profiles import load_rig, rig_names
+from cubebot.calibration.profiles import load_rig
 from cubebot.cube import State
 from cubebot.robot import Profile, preset
+from cubebot.robot.profile_files import rig_names
 from cubebot.robot.simulator import Bench
 from cubebot.vision.face import Face
 

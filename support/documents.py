@@ -14,8 +14,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from pydantic_core import ErrorDetails
 from tomlkit.exceptions import TOMLKitError
 
-from ..support import InputError, atomic_write, config_folder, read_text
-from ..support.settings import Settings, spelt
+from .errors import InputError
+from .files import atomic_write, read_text
+from .folders import config_folder
+from .settings import Settings, spelt
 
 FORMAT = 1
 MAX_CHARACTERS = 100_000
