@@ -16,6 +16,11 @@ def given_settings(**flags: object) -> dict[str, object]:
     return {name: value for name, value in flags.items() if value is not None}
 
 
+QUICKEST, BEGINNER = "quickest", "beginner"
+Method = Annotated[
+    Literal["quickest", "beginner"],
+    typer.Option(help="The quickest answer, or the beginner's layer-by-layer method, in stages that are explained."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Order = Annotated[str, typer.Option(help="The order of the faces in a typed state, such as ULFRBD.")]
 Target = Annotated[

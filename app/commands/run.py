@@ -10,6 +10,8 @@ from ...cube.state_text import read_scheme
 from ...support import InputError
 from ..cube_file import GivenCube, read_given_cube
 from ..options import (
+    BEGINNER,
+    QUICKEST,
     Ack,
     Baud,
     Camera,
@@ -17,6 +19,7 @@ from ..options import (
     Controller,
     Corrections,
     Json,
+    Method,
     Mirror,
     Order,
     Record,
@@ -49,6 +52,7 @@ def run(
     ack: Ack = None,
     camera: Camera = None,
     target: Target = None,
+    method: Method = QUICKEST,
     time: Annotated[float | None, typer.Option(help="Keep improving the plan for this many seconds.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Finish the run that broke off.")] = False,
     yes: Yes = False,
@@ -67,7 +71,8 @@ def run(
     from ..job.choosing import choose_robot
     from ..job.cube_now import CubeNow
     from ..job.job import Job
-    from ..terminal.by_hand import solve_by_hand
+    from ..terminal.by_hand import scan_again, solve_by_hand
+    from ..terminal.lesson import refuse_with_beginner
     from ..terminal.operator import TerminalOperator
     from ..terminal.run_view import run_in_terminal
 
@@ -84,6 +89,8 @@ def run(
         )
     if resume and port == "none":
         raise InputError("--resume needs the robot. To finish by hand, leave it out, and scan the cube again.")
+    if teaches := method == BEGINNER:
+        refuse_with_beginner(moves=moves, target=target, time=time)
     is_default = getattr(context.get_parameter_source("rig"), "name", "") == "DEFAULT"
     named = None if is_default else rig
     settings = given_settings(baud=baud, ack=ack)
@@ -116,12 +123,14 @@ def run(
 
     cube = job.cube.state
     end = None if target is None else read_target(target, cube.size if cube else 3, order)
+    in_terminal = partial(run_in_terminal, job, setup, yes=yes, json=json, time=time, teaches=teaches)
     if moves is not None:
         test = Moves.parse(moves)
-        run_in_terminal(job, setup, lambda run: run.make(test), yes=yes, json=json)
+        in_terminal(lambda run: run.make(test))
     elif broken:
-        run_in_terminal(job, setup, lambda run: run.resume(broken, cube, scheme), yes=yes, json=json, time=time)
+        in_terminal(lambda run: run.resume(broken, cube, scheme))
     elif cube and not resume and (port == "none" or (setup.profile.controller == NATIVE and setup.finds_no_robot)):
-        solve_by_hand(job, end, time, json, wanted_robot=port != "none")
+        rescan = partial(scan_again, sources, mirror, colours)
+        solve_by_hand(job, end, time, json, wanted_robot=port != "none", teaches=teaches, rescan=rescan)
     else:
-        run_in_terminal(job, setup, lambda run: run.start(end), yes=yes, json=json, time=time)
+        in_terminal(lambda run: run.start(end))

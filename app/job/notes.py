@@ -16,6 +16,7 @@ class Notes(BaseModel):
     camera: str | None = None
     controller: str | None = None
     settings: dict[str, object] = {}  # the controller's flags
+    in_stages: bool = False  # the plan is one stage of the beginner's method, so its target is not the run's
 
     @classmethod
     def of(cls, broken: Unfinished) -> Self:

@@ -32,6 +32,8 @@ log = logging.getLogger(__name__)
 class Run:
     """With a camera on the rig, it scans by itself and checks its own work."""
 
+    in_stages = False
+
     def __init__(self, job: Job, setup: Setup, person: Operator, view: RunView, time: float | None = None) -> None:
         """`time` is the seconds for which to keep improving each plan."""
         self.job, self.setup, self.view, self._time = job, setup, view, time
@@ -70,20 +72,21 @@ class Run:
     def resume(self, broken: Unfinished, state: State | None = None, scheme: Scheme | None = None) -> Outcome:
         """Go on to the target of a run that broke off: from `state` if the cube has been scanned again."""
         self._resumed, loaded, operator = broken, Notes.of(broken).loaded, self.session.operator
+        target = None if Notes.of(broken).in_stages else broken.target
         if state:
             self.job.cube = CubeNow.of(*held_as(state, scheme or loaded, loaded))
-            return self.start(broken.target)
+            return self.start(target)
         self.job.cube = CubeNow.left_by(broken.state, loaded, broken.turns, broken.done, broken.begun)
         if self.camera:
             operator.tell("Turn any crooked layer square: the camera will see the rest.")
-            return self.scan_and_start(broken.target, loaded)
+            return self.scan_and_start(target, loaded)
         gripped = " If servos still grip it, hold it and switch their supply off for a moment."
         operator.tell(
             "Take the cube out, and turn any crooked layer square. If its centre caps are off, keep it the same way up."
             f"{gripped if self.setup.profile.wiring.servos else ''}"
         )
         self.job.identify(operator)
-        return self.start(broken.target)
+        return self.start(target)
 
     def plan(self, target: State | None) -> Plan:
         """For the cube as it is now, however the rig holds it."""
@@ -114,6 +117,7 @@ class Run:
             camera=source,
             controller=planned.profile.controller,
             settings=self.setup.settings,
+            in_stages=self.in_stages,
         )
 
         def reached(done: int, begun: int) -> None:

@@ -1,11 +1,13 @@
 """Talking to the user: results on stdout, everything else on stderr. The modules here are views built on this."""
 
+import io
 import json
 import sys
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import TextIO
 
+import typer
 from rich.console import Console
 
 from ...cube.net import net_markup
@@ -55,6 +57,21 @@ def ask(question: str, without_person: str = _USE_A_TERMINAL) -> str:
             return line.strip()
         tell("")
     raise PersonNeeded(f'Nobody is there to answer "{question}" {without_person}')
+
+
+def press(question: str) -> str:
+    """The key that the person at the terminal presses, in lower case. Enter and Space give an empty string."""
+    try:
+        sys.stdin.fileno()
+    except io.UnsupportedOperation:  # an editor's own console gives only whole lines
+        return ask(question).lower()
+    messages.print(question, end=" ", style="dim", markup=False)
+    try:
+        return typer.getchar()[:1].strip(" \r\n").lower()
+    except EOFError:
+        raise PersonNeeded(f'Nobody is there to answer "{question.strip()}" {_USE_A_TERMINAL}') from None
+    finally:
+        tell("")
 
 
 def confirm(question: str, without_person: str = _USE_A_TERMINAL) -> bool:

@@ -1,47 +1,129 @@
-"""With no robot: the moves one at a time, in notation and in words."""
+"""With no robot: the moves one at a time, in notation and in words, and the way back after a slip."""
 
-from ...cube import Moves, Scheme, State
-from ...cube.scheme import nearest_corner
+import os
+from collections.abc import Callable, Sequence
+
+from ...cube import Scheme, State
 from ...robot.controllers.native.finding import no_board
+from ...solver.beginner import Lesson, teach
+from ...support import PersonNeeded
+from ..job.cube_now import CubeNow
+from ..job.guide import Guide
+from ..job.holding import held_as
 from ..job.job import Job
+from ..job.lost import Lost
 from ..job.outcome import Outcome
-from . import ask, has_person, print_json, show_net, tell
+from . import choose, confirm, has_person, press, print_json, show_net, tell
+from .lesson import lesson_fields, tell_stage
 from .loading import show_loading
 from .wording import worded
 
+Rescan = Callable[[], tuple[State, Scheme]]
 
-def solve_by_hand(job: Job, target: State | None, time: float | None, json: bool, *, wanted_robot: bool) -> None:
+_KEYS = "Enter or Space for the next, b to go back, s to see the cube, l if you are lost:"
+_LAST_KEYS = "That is the last. Enter or Space if it came out right, b to go back, l if you are lost:"
+_INDENT = " " * 13
+
+
+def solve_by_hand(
+    job: Job, target: State | None, time: float | None, json: bool, *, wanted_robot: bool, teaches: bool, rescan: Rescan
+) -> None:
     """Where a robot was wanted and no person can stand in for it, the moves are still given, but the run fails."""
+
+    def lesson() -> Lesson:
+        state, scheme = job.state, job.cube.scheme
+        return teach(state, scheme) if teaches else Lesson.of_moves(state, scheme, job.solution(target, time))
+
     if wanted_robot and has_person():
         tell(f"{worded(no_board())}\nMeanwhile, here are the moves to make by hand.", "yellow")
-    state, moves = job.state, job.solution(target, time)
-    _guide(state, job.cube.scheme, moves)
+    first = lesson()
+    guide = Guide.of(first)
+    if guide.turns and not teaches:
+        show_loading(guide.state, guide.scheme)
+    while (made := _lead(guide)) is not None:
+        if found := _found_again(guide, made):
+            guide, job.cube = found, CubeNow.of(found.state, found.scheme)
+            continue
+        if not confirm("I cannot tell which cube you have. Scan it with the camera?"):
+            raise PersonNeeded("The cube is not known. To go on, scan it or type it in, and run this again.")
+        job.cube = CubeNow.of(*held_as(*rescan(), guide.scheme))
+        guide = Guide.of(lesson())
     if json:
-        print_json(Outcome(state, moves).fields())
+        stages = {"stages": lesson_fields(first)["stages"]} if teaches else {}
+        print_json(Outcome(first.state, first.moves).fields() | stages)
     else:
-        print(moves)
+        print(first.moves)
     if wanted_robot and not has_person():
         raise no_board()
 
 
-def _guide(state: State, scheme: Scheme, moves: Moves) -> None:
-    if not moves:
+def scan_again(sources: Sequence[str] | None, mirror: str, colours: str | None) -> tuple[State, Scheme]:
+    """With the camera or stream that the run began with. Files show the cube as it was, so then it is camera 0."""
+    from ...calibration.colours import load_palette
+    from ...vision.live.devices import is_moving_source
+    from .scanning import scan_sources, settled, sure_cube
+
+    moving = filter(is_moving_source, sources or ())
+    live = [source for source in moving if not os.path.isfile(source)]  # noqa: PTH113 (Path raises on a long URL)
+    scan = settled(scan_sources(live, mirror if live else "auto", palette=load_palette(colours)))
+    return sure_cube(scan, json=False), scan.scheme
+
+
+def _lead(guide: Guide) -> int | None:
+    """To the end, or until the person is lost: then it returns the number of turns that are behind them."""
+    if not guide.turns:
         tell("No moves are needed.")
-        return
-    show_loading(state, scheme)
-    has_centres = state.size == 3 and scheme.has_centres
-    top, front, right = nearest_corner(state, scheme)
-    by_corner = f"with its {top}, {front} and {right} corner at the top front right, {top} up"
-    held = f"with {scheme['U']} up and {scheme['F']} towards you" if has_centres else by_corner
-    tell(f"Hold the cube {held}, and keep it so. Clockwise is as seen when looking straight at the face that turns.")
-    done = 0
-    while done < len(moves):
-        move = moves[done]
-        centre = f" ({scheme[move.face]} centre)" if has_centres else ""
-        tell(f"{done + 1:2}/{len(moves)}  {move!s:2}  {move.in_words}{centre}.")
-        answer = ask("       Enter for the next, b to go back, s to see the cube:").lower() if has_person() else ""
-        if answer == "s":
-            tell("Before this move:")
-            show_net(scheme.as_seen(state.apply(moves[:done])))
-        else:
-            done = max(done - 1, 0) if answer == "b" else done + 1
+    made, went_on = 0, True
+    while made < len(guide.turns):
+        _tell_turn(guide, made, went_on)
+        key = _next_key(_LAST_KEYS if made + 1 == len(guide.turns) else _KEYS)
+        if key == "l":
+            return made
+        if key == "s":
+            tell("Before this move, as you hold it:")
+            show_net(guide.hold(made).colours(guide.states[made]))
+        went_on = not key
+        made = max(0, made + {"": 1, "b": -1, "s": 0}[key])
+    return None
+
+
+def _next_key(prompt: str) -> str:
+    """Nothing for Enter or Space. A stray key must not skip a turn."""
+    while has_person() and (key := press(_INDENT + prompt)):
+        if key in ("b", "s", "l"):
+            return key
+    return ""
+
+
+def _tell_turn(guide: Guide, made: int, went_on: bool) -> None:
+    turn = guide.turns[made]
+    if went_on and guide.begins_stage(made) and guide.stages[turn.stage].name:
+        tell_stage(guide.stages, turn.stage)
+    if guide.begins_step(made) and turn.step.words:
+        tell(f"\n{turn.step.words}\n  {turn.step.recipe}")
+    if guide.begins_step(made) and turn.mends:
+        tell(f"\nThis takes the slip back: {turn.step.sequence}")
+    elif made and guide.turns[made - 1].mends and not turn.mends:
+        tell("You are back on the way.", "green")
+    if guide.changes_hold(made) or (not went_on and not turn.hold.corner):
+        tell(turn.hold.words, "bold")
+    centre = f" ({turn.centre} centre)" if turn.centre else ""
+    count = f"{made + 1}/{len(guide.turns)}"
+    tell(f"{count:>7}  {turn.held!s:2}  {turn.held.in_words}{centre}.\n{_INDENT}{guide.which_way(made)}")
+
+
+def _found_again(guide: Guide, made: int) -> Guide | None:
+    """The way on from the person's cube, if a few stickers tell which it is."""
+    lost, colours = Lost.at(guide, made), guide.scheme.colours
+    tell(f"\nStop turning, and we will find your cube. {lost.hold.words}", "bold")
+    while lost.candidates:
+        if not (found := lost.found):
+            tell(lost.question)
+            lost = lost.answered(colours[choose("Its colour?", colours)])
+            continue
+        tell("Unfolded, with the front in the middle, it should look like this:")
+        show_net(found.colours)
+        if confirm("Is this your cube?"):
+            return guide.after(found.slip)
+        lost = lost.denied()
+    return None

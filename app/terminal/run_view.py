@@ -6,6 +6,7 @@ import re
 import signal
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from typing import TYPE_CHECKING
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
@@ -14,13 +15,15 @@ from ...cube import Scheme
 from ...robot import Plan, RobotFault
 from ...robot.controllers import NATIVE
 from ...robot.errors import RobotInterrupted
-from ...support import CubebotError, DeviceError
+from ...solver.beginner.lesson import Stage
+from ...support import CubebotError, DeviceError, PersonNeeded
 from ...support.signals import Terminated, ending_gracefully
 from ..job.job import Job
 from ..job.outcome import Outcome
 from ..job.run import Run
+from ..job.staged_run import StagedRun
 from ..setup import Setup
-from . import messages, print_json, tell
+from . import confirm, has_person, messages, print_json, tell
 from .operator import TerminalOperator
 from .wording import worded
 
@@ -37,11 +40,19 @@ class Reported(CubebotError):
 
 
 def run_in_terminal(
-    job: Job, setup: Setup, work: Callable[[Run], Outcome], *, yes: bool, json: bool, time: float | None = None
+    job: Job,
+    setup: Setup,
+    work: Callable[[Run], Outcome],
+    *,
+    yes: bool,
+    json: bool,
+    time: float | None = None,
+    teaches: bool = False,
 ) -> None:
     """Do the work and say how it ended. However that is, the JSON is printed, and the way to go on is given."""
-    view = TerminalRunView()
-    run = Run(job, setup, TerminalOperator(yes=yes), view, time)
+    view, person = TerminalRunView(), TerminalOperator(yes=yes)
+    before_stage = partial(_announce_stage, job, waits=has_person() and not yes)
+    run = StagedRun(job, setup, person, view, before_stage) if teaches else Run(job, setup, person, view, time)
     try:
         with closing(view), ending_gracefully():
             outcome = work(run)
@@ -100,6 +111,15 @@ class TerminalRunView:
     def close(self) -> None:
         if self._bar.live.is_started:
             self._bar.stop()
+
+
+def _announce_stage(job: Job, stage: Stage, is_later: bool, *, waits: bool) -> None:
+    """A teacher has time to explain each stage before the robot makes it."""
+    tell(f"\n{stage.name}", "bold")
+    tell(stage.goal)
+    if is_later and waits and not confirm("Shall the robot go on, and are all hands clear?"):
+        initials = "".join(colour[0].upper() for colour in job.cube.scheme.paint(job.state))
+        raise PersonNeeded(f"The robot stopped between two stages. To go on, run it again with --state {initials}")
 
 
 def _as_ours(error: CubebotError | OSError | KeyboardInterrupt) -> CubebotError:

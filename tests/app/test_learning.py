@@ -1,0 +1,250 @@
+"""A learner who has a cube in their hands, and knows only what the terminal says."""
+
+import io
+import re
+import runpy
+import sys
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from cubebot.app import main
+from cubebot.app.job.guide import Guide
+from cubebot.app.job.lost import Lost
+from cubebot.cube import STANDARD_SCHEME, Scheme, State
+from cubebot.cube.geometry import sticker_points
+from cubebot.solver.beginner import teach
+
+BENCHMARK = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/beginner.py"))
+SIDES = {
+    "top": (0, 1, 0), "bottom": (0, -1, 0), "right": (1, 0, 0), "left": (-1, 0, 0),
+    "front": (0, 0, 1), "back": (0, 0, -1),
+}  # fmt: skip
+SIDE = "|".join(SIDES)
+COLOUR = "white|yellow|red|orange|green|blue"
+CUBE = State.random(Random(11))
+
+
+def height(point, side):
+    return sum(a * b for a, b in zip(point, SIDES[side], strict=True))
+
+
+def clockwise(point, side):
+    (x, y, z), (a, b, c), along = point, SIDES[side], height(point, side)
+    return (y * c - z * b + a * along, z * a - x * c + b * along, x * b - y * a + c * along)
+
+
+class CubeInHand:
+    """Coloured points in space. It knows the sides as the holder sees them, and no faces or notation."""
+
+    def __init__(self, state):
+        self.size = state.size
+        self.stickers = dict(zip(sticker_points(state.size), STANDARD_SCHEME.paint(state), strict=True))
+
+    def turn(self, side, quarters=1, whole=False):
+        for _ in range(quarters % 4):
+            self.stickers = {
+                clockwise(point, side) if whole or height(point, side) >= self.size - 1 else point: colour
+                for point, colour in self.stickers.items()
+            }
+
+    def colour(self, on, *beside):
+        steps = [(on, self.size), *((side, self.size - 1) for side in beside)]
+        return self.stickers[tuple(sum(SIDES[side][axis] * far for side, far in steps) for axis in range(3))]
+
+    def piece(self, *sides):
+        return {self.colour(on, *(side for side in sides if side != on)) for on in sides}
+
+    def rotate_until(self, holds):
+        for tip in ("right", "right", "right", "front", "front front", ""):  # each face comes to the top once
+            for _ in range(4):
+                if holds():
+                    return
+                self.turn("top", whole=True)
+            for side in tip.split():
+                self.turn(side, whole=True)
+        pytest.fail("The cube cannot be held like that.")
+
+    def hold(self, line):
+        if told := re.search(rf"the ({COLOUR}) centre on top, and the ({COLOUR}) one facing you", line):
+            self.rotate_until(lambda: (self.colour("top"), self.colour("front")) == told.groups())
+        elif told := re.search(r"(?:Keep|Begin with) the (.+?) corner at the (\w+ \w+ \w+), with (\w+)", line):
+            colours, sides = set(re.findall(COLOUR, told[1])), told[2].split()
+            self.rotate_until(lambda: self.piece(*sides) == colours and self.colour(*sides) == told[3])
+
+    def check_claims(self, line):
+        """What a step says of its piece is true."""
+        if told := re.search(r"The ([a-z, ]+?) (corner|edge) is (.*?)\.", line):
+            colours, where = set(re.findall(COLOUR, told[1])), told[3]
+            level = ["top"] if where.startswith("above") else []
+            place = re.search(rf"at the ((?:(?:{SIDE}) ?)+)", where)
+            assert self.piece(*level, *(place[1].split() if place else ["front"])) == colours, line
+
+    @property
+    def is_solved(self):
+        faces = ({colour for at, colour in self.stickers.items() if height(at, side) == self.size} for side in SIDES)
+        return all(len(face) == 1 for face in faces)
+
+
+class Learner(io.TextIOBase):
+    """Stands in for the keyboard. `slips` has what they do at some turns instead, and `lost_at` when they notice."""
+
+    def __init__(self, capsys, state, slips=None, lost_at=None):
+        self.cube, self.capsys, self.slips, self.lost_at = CubeInHand(state), capsys, slips or {}, lost_at
+        self.turns, self.questions, self.shown = 0, 0, ""
+
+    def isatty(self):
+        return True
+
+    def readline(self):
+        text = self.capsys.readouterr().err
+        self.shown += text
+        lines = text.splitlines()
+        for line in lines:
+            self.cube.hold(line)
+        if asked := re.search(r"On the .*what colour.*", text):
+            self.questions += 1
+            colour = self.cube.colour(*re.findall(SIDE, asked[0]))
+            return re.search(rf"(\d)  {colour}", text)[1] + "\n"
+        if "Is this your cube?" in text:
+            return "y\n" if self.recognises(lines) else "n\n"
+        if "Scan it" in text:
+            return "y\n"
+        if self.turns == self.lost_at:
+            self.lost_at = None
+            return "l\n"
+        if not self.slips:
+            for line in lines:
+                self.cube.check_claims(line)
+        self.make(text)
+        return "\n"
+
+    def recognises(self, lines):
+        net = [re.findall("[WYROGB]", line) for line in lines[-1 - 3 * self.cube.size : -1]]
+        return sum(map(len, net)) == len(self.cube.stickers) and net == self.net()
+
+    def net(self):
+        size = self.cube.size
+        letters = [self.cube.stickers[point][0].upper() for point in sticker_points(size)]
+        bands = ((0,), (4, 2, 1, 5), (3,))
+        return [
+            [letters[(face * size + row) * size + column] for face in band for column in range(size)]
+            for band in bands
+            for row in range(size)
+        ]
+
+    def make(self, text):
+        side, how = re.search(rf"Turn the ({SIDE}) face (half a turn|a quarter turn \w+)", text).groups()
+        quarters = 2 if "half" in how else -1 if "anticlockwise" in how else 1
+        if centre := re.search(r"\((\w+) centre\)", text):
+            assert self.cube.colour(side) == centre[1]
+        if motion := re.search(rf"its ({SIDE}) goes (?:to the )?(\w+)", text):
+            goes = clockwise(SIDES[motion[1]], side)
+            assert (
+                tuple(quarters * each for each in goes) == SIDES[{"up": "top", "down": "bottom"}.get(*[motion[2]] * 2)]
+            )
+        self.slips.get(self.turns, CubeInHand.turn)(self.cube, side, quarters)
+        self.turns += 1
+
+
+@pytest.fixture
+def learn(capsys, monkeypatch):
+    def run(state, *flags, **habits):
+        learner = Learner(capsys, state, **habits)
+        monkeypatch.setattr(sys, "stdin", learner)
+        assert main(["run", "--state", str(state), "--port", "none", *flags]) == 0
+        return learner
+
+    return run
+
+
+@pytest.mark.parametrize(("size", "seed"), [(3, 1), (3, 2), (3, 3), (2, 1), (2, 2), (2, 3)])
+def test_the_words_and_holds_alone_solve_the_cube(learn, size, seed):
+    learner = learn(State.random(Random(seed), size), "--method", "beginner")
+    assert learner.cube.is_solved and learner.turns > 15
+
+
+SLIPS = {
+    "the wrong way": lambda cube, side, quarters: cube.turn(side, quarters + (1 if quarters == 2 else 2)),
+    "the wrong face": lambda cube, side, quarters: cube.turn("left" if side == "back" else "back", quarters),
+    "missed": lambda *_: None,
+    "doubled": lambda cube, side, quarters: cube.turn(side, 2 * quarters),
+}
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+@pytest.mark.parametrize(("size", "at"), [(3, 88), (2, 9)])
+def test_a_lost_learner_is_found_and_keeps_their_progress(learn, size, at, slip):
+    state = State.random(Random(11), size)
+    learner = learn(state, "--method", "beginner", slips={at: SLIPS[slip]}, lost_at=at + 5)
+    assert learner.cube.is_solved and 1 <= learner.questions <= 4
+    assert learner.turns <= len(teach(state)) + 11  # five made, five taken back, and the slip itself
+
+
+def test_a_slip_in_the_quickest_answer_is_found_too(learn):
+    learner = learn(CUBE, slips={6: SLIPS["the wrong face"]}, lost_at=9)
+    assert learner.cube.is_solved and learner.questions <= 4
+
+
+def test_a_cube_that_no_likely_slip_explains_is_scanned_again(capsys, monkeypatch):
+    def fumble(cube, *_):
+        for side in ("top", "left", "front", "bottom"):
+            cube.turn(side)
+
+    def scan(*_):
+        colours = [learner.cube.stickers[point] for point in sticker_points(3)]
+        return State.from_colours(colours), Scheme(tuple(colours[4::9]))
+
+    learner = Learner(capsys, CUBE, slips={20: fumble}, lost_at=22)
+    monkeypatch.setattr(sys, "stdin", learner)
+    monkeypatch.setattr("cubebot.app.terminal.by_hand.scan_again", scan)
+    assert main(["run", "--state", str(CUBE), "--port", "none", "--method", "beginner"]) == 0
+    assert learner.cube.is_solved and "Scan it with the camera?" in learner.shown
+
+
+@pytest.mark.parametrize(("size", "has_centres"), [(3, True), (3, False), (2, True)])
+def test_any_one_slip_in_the_last_five_takes_at_most_four_questions(size, has_centres):
+    guide = Guide.of(teach(State.random(Random(4), size), Scheme(STANDARD_SCHEME.colours, has_centres=has_centres)))
+    for made in (len(guide.turns) // 2, len(guide.turns)):
+        lost = Lost.at(guide, made)
+        asked = [BENCHMARK["questions_to_find"](lost, cube) for cube in BENCHMARK["slipped_cubes"](guide, made)]
+        assert len(asked) == 95 and None not in asked and max(asked) <= 4
+
+
+def test_only_enter_or_space_moves_on(capsys, monkeypatch):
+    keys, keyboard = iter(["x", "\x1b[C", " ", "n", "\t", "b", "\r", "\r"]), Learner(capsys, CUBE)
+    keyboard.fileno = lambda: 0
+    monkeypatch.setattr(sys, "stdin", keyboard)
+    monkeypatch.setattr("cubebot.app.terminal.by_hand.has_person", lambda: True)
+    monkeypatch.setattr("typer.getchar", lambda: next(keys))
+    assert main(["run", "--scramble", "R U", "--port", "none"]) == 0
+    assert re.findall(r"(\d)/2", capsys.readouterr().err) == ["1", "2", "1", "2"] and not list(keys)
+
+
+@pytest.mark.parametrize(("rig", "size"), [("five-motor", 3), ("flipper", 3), ("cubotino-pocket", 2)])
+def test_a_robot_performs_it_stage_by_stage(cubebot, rig, size):
+    state = State.random(Random(11), size)
+    result = cubebot("run", "--state", state, "--method", "beginner", "--rig", rig, "--port", "sim://", "--json")
+    assert (result.code, result.json["solved"]) == (0, True)
+    stages = [stage for stage in teach(state).stages if stage.steps]
+    assert re.findall(r"^(?:White|Middle|Yellow) \w+$", result.err, re.MULTILINE) == [stage.name for stage in stages]
+
+
+def test_the_robot_waits_between_stages_and_can_be_left_there(cubebot):
+    flags = ("--method", "beginner", "--port", "sim://")
+    result = cubebot("run", "--state", CUBE, *flags, typed="y\nn\n")
+    assert result.code != 0 and "--resume" not in result.err
+    left = State.parse(result.err.rpartition("--state ")[2])
+    assert left == CUBE.apply([move for stage in teach(CUBE).stages[:2] for move in stage.moves])
+
+
+def test_a_stage_that_broke_off_is_resumed_to_the_solved_cube(cubebot):
+    assert cubebot("run", "--state", CUBE, "--method", "beginner", "--port", "sim://?reset=20").code == 4
+    resumed = cubebot("run", "--resume", "--scramble", "R U", "--port", "sim://", "--json")
+    assert resumed.json["final_state"] == str(State.solved())
+
+
+def test_the_flags_of_the_search_are_refused(cubebot):
+    result = cubebot("run", "--state", CUBE, "--method", "beginner", "--target", "checkerboard", "--port", "none")
+    assert result.code == 2 and "Leave out --target" in result.err
