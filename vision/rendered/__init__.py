@@ -13,8 +13,10 @@ from .shots import (
     render_video,
     tumbling_poses,
 )
+from .solves import SOLVE_RATE, render_solve
 
 __all__ = [
+    "SOLVE_RATE",
     "STYLES",
     "VIDEO_RATE",
     "Light",
@@ -24,6 +26,7 @@ __all__ = [
     "random_fingertips",
     "random_pose",
     "render_faces",
+    "render_solve",
     "render_tumble",
     "render_video",
     "tumbling_poses",
