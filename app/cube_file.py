@@ -4,10 +4,9 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import NamedTuple, TextIO
+from typing import TextIO
 
-from ..cube import FACES, IllegalCube, Move, Moves, State
-from ..cube.notation import read_turns
+from ..cube import FACES, GivenCube, IllegalCube, Moves, State, read_cube
 from ..support import InputError, open_text
 from .in_order import in_order
 from .terminal import messages, print_json, tell
@@ -15,30 +14,6 @@ from .terminal import messages, print_json, tell
 MAX_LINE = 10_000
 _MAX_SKIPPED = 10_000_000  # characters of one line, past which the file is taken for something else
 _NO_CUBE = re.compile(r"[\s\ufeff\"',;]*(#|//|$)")
-_MARKED_MOVE = re.compile(r"(^|\s)[URFDLB][2'\u2019](\s|$)")
-
-
-class GivenCube(NamedTuple):
-    """A cube as the user gave it: by its stickers, or by a scramble, whose inverse is then one way to solve it."""
-
-    state: State
-    undoing: Moves | None = None
-
-    @classmethod
-    def from_scramble(cls, text: str, size: int = 3) -> "GivenCube":
-        turns, pointing = read_turns(text)  # rotations and wide moves change which face is which
-        scramble = Moves(Move(pointing[face], amount) for face, amount in turns)
-        return cls(State.from_scramble(text, size), scramble.inverse())
-
-    def known_way(self, target: State | None) -> Moves | None:
-        """Moves that undo the scramble and then make the target."""
-        if self.undoing is None:
-            return None
-
-        from .job.cube_now import CubeNow
-
-        return CubeNow.of(self.state, way_on=self.undoing).known_way(target)
-
 
 Line = tuple[int, str]  # its number and its text
 Result = Mapping[str, object]
@@ -47,23 +22,18 @@ Answer = Callable[[GivenCube], Result]
 Answerer = Callable[[list[State], Callable[[], bool]], Answer]
 
 
-def read_cube(text: str, order: str = FACES, size: int = 3) -> State:
-    return read_given_cube(text, order, size).state
+def known_way(cube: GivenCube, target: GivenCube | None) -> Moves | None:
+    """Moves that undo the scramble and then make the target, so that no answer need be longer."""
+    if cube.undoing is None or target is None or target.scramble is not None:
+        return cube.way_to(target)
 
+    from .job.cube_now import CubeNow
 
-def read_given_cube(text: str, order: str = FACES, size: int = 3) -> GivenCube:
-    """A state, or moves that cannot be a mistyped state: they have spaces, and a half or backward turn."""
-    try:
-        return GivenCube(State.parse(text, order))
-    except IllegalCube as fault:
-        # A scramble may happen to have as many symbols as a state, and then its fault is not its length.
-        if fault.cause in ("length", "count", "centres") and _MARKED_MOVE.search(text):
-            return GivenCube.from_scramble(text, size)
-        raise
+    return CubeNow.of(cube.state, way_on=cube.undoing).known_way(target.state)
 
 
 def answer_file(
-    path: str, answerer: Answerer, *, order: str = FACES, size: int = 3, threads: int = 1, batch: int = 1
+    path: str, answerer: Answerer, *, order: str | None, size: int, threads: int = 1, batch: int = 1
 ) -> int:
     """Print each cube's answer, or its line's `error`. Returns the number of bad lines."""
     State.parse("".join(face * 9 for face in FACES), order)  # a bad order is no fault of each line
@@ -97,13 +67,13 @@ def answer_file(
     return bad
 
 
-def _read_line(line: Line, order: str, size: int) -> GivenCube | str:
+def _read_line(line: Line, order: str | None, size: int) -> GivenCube | str:
     """The cube, or what is wrong with it."""
     number, text = line
     if len(text) > MAX_LINE:
         return f"The line is longer than the limit of {MAX_LINE:,} characters. Give one cube a line."
     try:
-        return read_given_cube(text, order, size)
+        return read_cube(text, order, size)
     except InputError as error:
         is_title = number == 1 and isinstance(error, IllegalCube) and error.cause == "length"
         return str(error) + " If this line is a title, start it with #." * is_title

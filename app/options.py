@@ -22,9 +22,26 @@ Method = Annotated[
     typer.Option(help="The quickest answer, or the beginner's layer-by-layer method, in stages that are explained."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-Order = Annotated[str, typer.Option(help="The order of the faces in a typed state, such as ULFRBD.")]
+Cube = Annotated[
+    list[str] | None,
+    typer.Argument(
+        help="A state, a scramble or a link, in quotes. Without one, it is read from a pipe.",
+        metavar="[CUBE]...",
+        show_default=False,
+    ),
+]
+Order = Annotated[
+    str | None,
+    typer.Option(
+        help="A state's layout: its faces' order, such as ULFRBD, or rows for a net read row by row. "
+        "By default URFDLB, or else the one that makes a cube."
+    ),
+]
 Target = Annotated[
-    str | None, typer.Option(help="Reach this state or named pattern (such as checkerboard) instead of solved.")
+    str | None,
+    typer.Option(
+        help="Reach this instead of solved: a pattern such as checkerboard, a state, moves from solved, or random."
+    ),
 ]
 Rig = Annotated[
     str,

@@ -1,6 +1,7 @@
 """Scrambles as people type them, reduced to face turns."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..support import InputError
@@ -11,10 +12,24 @@ MAX_MOVES = 10_000
 MAX_NESTING = 50
 
 _PRIME = "['`\u00b4\u2018\u2019\u2032\u02b9\u02bc]"
-_SKIPPED = re.compile(r"(?:\s|//.*|#.*|[\ufeff\"\u201c\u201d])*")
+_BLANK = r"[\s\ufeff\u200b\"\u201c\u201d]"
+_COMMENT = r"//.*|#.*|/\*[\s\S]*?\*/"
+_ARROW = r"(?:->|-->|=>|[>|\u2192\u21d2\u2794\u27a1\ufe0f])"
+_TIME_STAMP = r"@ ?[0-9][0-9:.-]*s?(?: [0-9]+:[0-9:]+)?|\[[0-9]+[:.][0-9:.]+\]"  # R@46, a timer's date, [00:01.5]
+_SKIPPED = re.compile(rf"(?:{_BLANK}|{_COMMENT}|{_ARROW}|{_TIME_STAMP})*")
+_HEADING = re.compile(rf"{_BLANK}*(?:scramble|solution|set-?up|moves|alg|algorithm) ?[0-9]* ?[:=]", re.IGNORECASE)
+_NUMBERS_BEFORE_A_LINE = re.compile(r"(?:[0-9][0-9.:]*\)?[ \t]+)+|[0-9]+[.):]")  # its number, a time, a length
+_STEP_NUMBER = re.compile(r"([0-9]{1,5})[.):]")
+_COUNT = re.compile(  # as solvers end their answers: (3f), (20f*), (3), (12 moves)
+    rf"\( ?([0-9]{{1,5}}) ?(f|q|s|[hqs]tm|moves?|)\*?(?:, ?[0-9]+[fqs]\*?)* ?\)(?=[ \t\r\"]*(?:{_COMMENT}|$))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_QUOTED = re.compile(r""""[^"\n]*"|'[^\n]*?'(?=\s*[,\])]|\s+['"]|\s*$)""")
+_LIST_PUNCTUATION = re.compile(r"\s*[\[(]?[\s,]*(?:[\])]\s*)?")
 _MOVE = re.compile(rf"([URFDLB]w|[URFDLBurfdlbMESxyzXYZ])({_PRIME}?)([0-9\u00b2]*)({_PRIME}|i|)")
 _REPEAT = re.compile(rf"({_PRIME}?)(?:(?:x|\s*[*\u00d7]\s*)?([0-9]+))?({_PRIME}?)")
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
+_HOW_TO_WRITE = "Write each move as U, R, F, D, L or B, with ' to turn it backwards or 2 for twice, as in R U2 F'"
 _FOLLOWS = {"M": "L", "E": "D", "S": "F", "X": "R", "Y": "U", "Z": "F"}
 
 
@@ -26,12 +41,28 @@ class _Step(NamedTuple):
     whole_cube: bool = False
 
 
+class BadMoves(InputError):
+    """Moves with a fault at the character `at`. `understood` is the moves before it, as they were written."""
+
+    def __init__(self, message: str, at: int = 0, understood: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.at, self.understood = at, tuple(understood)
+
+
+def written_moves(text: str) -> list[re.Match[str]]:
+    """Each move where it stands in `text`, which must be a scramble. A repeated move is there once."""
+    reader = _Reader(text)
+    reader.whole()
+    return reader.written
+
+
+def is_one_move(word: str) -> bool:
+    return bool(_MOVE.fullmatch(word))
+
+
 def read_turns(text: str) -> tuple[list[tuple[str, int]], dict[str, str]]:
     """The face turns in `text`, named as the cube was first held, and where each of those faces points at the end."""
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"The moves are longer than the limit of {MAX_CHARACTERS:,} characters. Give fewer.")
-    reader = _Reader(text)
-    steps = reader.sequence(depth=0, until="")
+    steps = _Reader(text).whole()
     turns, pointing = [], {face: face for face in FACES}
     for step in steps:
         if step.whole_cube:
@@ -58,33 +89,81 @@ def _undone(steps: list[_Step]) -> list[_Step]:
     return [step._replace(turns=-step.turns) for step in reversed(steps)]
 
 
+def _without_quotes(text: str) -> str:
+    """A program's list of strings, with blanks for its punctuation. Any other text comes back as it is."""
+    spelt, at = "", 0
+    while (gap := _LIST_PUNCTUATION.match(text, at)) and (string := _QUOTED.match(text, gap.end())):
+        spelt += " " * len(gap[0]) + f" {string[0][1:-1]} ".replace("\\'", "' ")
+        at = string.end()
+    return spelt if spelt and _LIST_PUNCTUATION.fullmatch(text, at) else text
+
+
 class _Reader:
+    """Recursive descent: a sequence is moves and groups, and a group is a sequence in brackets."""
+
     def __init__(self, text: str) -> None:
-        self.text = text
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(f"The moves are longer than the limit of {MAX_CHARACTERS:,} characters. Give fewer.")
+        self.text = _without_quotes(text)
         self.at = 0
+        self.written: list[re.Match[str]] = []
+        self._step_number = 0
+
+    def whole(self) -> list[_Step]:
+        self._take(_HEADING)
+        steps = self.sequence(depth=0, until="")
+        if self._step_number and not self.written:
+            raise self._error(0, "There are numbers here, and no moves", _HOW_TO_WRITE)
+        return steps
 
     def sequence(self, depth: int, until: str) -> list[_Step]:
         """Steps up to the end of the text or one of the characters in `until`, which is left unread."""
         steps: list[_Step] = []
         while True:
-            self._take(_SKIPPED)
+            is_first = self.at == 0
+            skipped = self._take(_SKIPPED)
             start, character = self.at, self.text[self.at : self.at + 1]
             if not character or character in until:
                 return steps
+            gap = skipped[0] if skipped else ""
             if character in ",;.":
                 self.at += 1
+            elif character.isdigit() and not depth and self._numbering(starts_line=is_first or "\n" in gap):
+                continue
+            elif (is_first or gap) and (count := self._take(_COUNT)):
+                self._check_count(count, steps)
             else:
                 steps += self._group(depth + 1) if character in _BRACKETS else self._move()
                 self._check_length(len(steps), start)
 
+    def _numbering(self, starts_line: bool) -> bool:
+        """Pass over a line's or a step's number. Within a line they must count up, or `R 2.` would lose its 2."""
+        number = _STEP_NUMBER.match(self.text, self.at)
+        if starts_line and self._take(_NUMBERS_BEFORE_A_LINE):
+            self._step_number = int(number[1]) if number else -1
+        elif number and int(number[1]) == self._step_number + 1 > 1:
+            self.at, self._step_number = number.end(), self._step_number + 1
+        else:
+            return False
+        return True
+
+    def _check_count(self, count: re.Match[str], steps: list[_Step]) -> None:
+        """Solvers count in several ways, but a count that none of them reaches means that moves were lost."""
+        turns = [step.turns for step in steps if not step.whole_cube]
+        most = len(turns) + (0 if count[2] == "f" else sum(turn % 4 == 2 for turn in turns))
+        if int(count[1]) > most:
+            cause = f"The count says {int(count[1])} moves, and {len(turns)} came before it"
+            raise self._error(count.start(), cause, "Copy all of the moves, or take the count out")
+
     def _move(self) -> list[_Step]:
         start = self.at
         if not (move := self._take(_MOVE)):
-            raise self._error(start, f"{self.text[start]!r} is not a move", "Write moves such as R U2 F'")
+            raise self._error(start, f"{self.text[start]!r} is not a move", _HOW_TO_WRITE)
         name, early_prime, amount, prime = move.groups()
         amount = amount.replace("\u00b2", "2") or "1"
         if amount not in ("1", "2", "3") or (early_prime and prime):
             raise self._error(start, f"{move[0][:9]} is not a move", f"Write {name}, {name}2 or {name}'")
+        self.written.append(move)
         return _steps_of(name, -int(amount) if early_prime or prime else int(amount))
 
     def _group(self, depth: int) -> list[_Step]:
@@ -97,7 +176,10 @@ class _Reader:
         if (mark := self.text[self.at : self.at + 1]) in (",", ":"):  # a commutator or a conjugate
             self.at += 1
             second = self.sequence(depth, until)
-            steps = steps + second + _undone(steps) + (_undone(second) if mark == "," else [])
+            if mark == "," and self.text.startswith(",", self.at):  # no commutator has three parts: it is a list
+                steps += second + self.sequence(depth, "]")
+            else:
+                steps = steps + second + _undone(steps) + (_undone(second) if mark == "," else [])
         if self.text[self.at : self.at + 1] != closer:
             raise self._error(start, "This bracket is not closed", f"Add its {closer}, or take it out")
         self.at += 1
@@ -116,7 +198,9 @@ class _Reader:
         if length > MAX_MOVES:
             raise self._error(at, f"The moves pass the limit of {MAX_MOVES:,} turns", "Give fewer")
 
-    def _error(self, at: int, cause: str, advice: str) -> InputError:
+    def _error(self, at: int, cause: str, advice: str) -> BadMoves:
         before = self.text[:at].rpartition("\n")[2][-30:].expandtabs(1)
         after = self.text[at:].partition("\n")[0][:30].rstrip()
-        return InputError(f"{cause} (character {at + 1}). {advice}.\n  {before}{after}\n  {' ' * len(before)}^")
+        understood = [move[0] for move in self.written]
+        message = f"{cause} (character {at + 1}). {advice}.\n  {before}{after}\n  {' ' * len(before)}^"
+        return BadMoves(message, at, understood)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from ..support import InputError
 from .geometry import CORNER_STICKERS, CORNERS, EDGE_STICKERS, EDGES, FACE_WORDS, FACES, SIZES, sticker_name
 
-Cause = Literal["length", "centres", "count", "no such piece", "repeated piece", "twist", "flip", "swap"]
+Cause = Literal["length", "centres", "count", "no such piece", "repeated piece", "twist", "flip", "swap", "layout"]
 
 
 class IllegalCube(InputError):
@@ -104,9 +104,9 @@ def read_pieces(facelets: str, names: Mapping[str, str] | None = None) -> Pieces
     return pieces
 
 
-def miscounted(colours: Sequence[str]) -> str:
+def miscounted(colours: Sequence[str], each: int = 0) -> str:
     """A sentence on the colours that are not there once for each place on a face, or nothing."""
-    each = len(colours) // 6
+    each = each or len(colours) // 6
     wrong = [f"{count} of {colour}" for colour, count in Counter(colours).most_common() if count != each]
     return f"Wrong count: {', '.join(wrong[:12])}, where a cube has {each} each of six colours." if wrong else ""
 

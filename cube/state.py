@@ -10,7 +10,8 @@ from .geometry import FACES, SIZES, layer_turn
 from .moves import Move, Moves
 from .notation import read_turns
 from .pieces import IllegalCube, Pieces, is_odd, read_pieces
-from .state_text import NET_ORDER, name_faces, read_symbols, size_of
+from .state_text import name_faces, size_of
+from .stickers import read_stickers
 
 
 @dataclass(frozen=True)
@@ -29,22 +30,12 @@ class State:
         self.__dict__["pieces"] = read_pieces(self.facelets)
 
     @classmethod
-    def parse(cls, text: str, order: str = FACES) -> "State":
-        """Read any six symbols in either case, with any separators, face by face in `order` or as a net."""
-        if order == FACES:
+    def parse(cls, text: str, order: str | None = None) -> "State":
+        """Read a state in any written form, in the layout `order` or else the one that fits. Moves are refused."""
+        if order in (None, FACES):
             with suppress(IllegalCube):  # the plain form is worth a short cut: it is a tenth of a solve
                 return cls(text)
-        symbols = read_symbols(text, order)
-        try:
-            return cls.from_colours(symbols)
-        except IllegalCube as fault:
-            other = NET_ORDER if order.upper() == FACES else FACES
-            try:
-                cls.from_colours(read_symbols(text, other))
-            except IllegalCube:
-                raise fault from None
-            hint = f"This is a legal cube if its faces are in the order {other}: if so, add --order {other}."
-            raise IllegalCube(f"{hint} Otherwise: {fault}", fault.cause, fault.stickers) from None
+        return cls._trusted(read_stickers(text, order).facelets)
 
     @classmethod
     def from_colours(cls, colours: Sequence[str]) -> "State":

@@ -1,17 +1,23 @@
 """States as people type and paste them, reduced to one symbol for each sticker."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import permutations
+from itertools import chain, permutations
+from math import isqrt
+from typing import NamedTuple
 
 from ..support import InputError
 from .geometry import CORNER_STICKERS, FACE_WORDS, FACES, SIZES
+from .layouts import NET_ORDER as NET_ORDER
+from .layouts import ROWS, arranged, read_order
 from .pieces import CORNER_READINGS, IllegalCube, miscounted
 from .scheme import COLOURS, Scheme
 
 MAX_CHARACTERS = 10_000
-NET_ORDER = "ULFRBD"
+COLOUR_NAMES = {name.upper(): colour for colour in COLOURS for name in (colour, colour[0])}
+EXAMPLE = " ".join(colour[0].upper() * 9 for colour in COLOURS)
 
 _BLANK = re.compile(r"[\s\ufe0f\ufeff\u200b]")
 _COMMENT = re.compile(r"(#|//).*")
@@ -19,31 +25,52 @@ _SEPARATORS = re.compile(r"""[\s\ufe0f\ufeff\u200b,;:.|/\\_+*=()\[\]{}'"`\u2010-
 _FACE_LABEL = re.compile(rf"""\b({"|".join([*FACE_WORDS.values(), *FACES])})["']?\s*[:=]""", re.IGNORECASE)
 
 
-def read_symbols(text: str, order: str) -> list[str]:
-    """The symbols in `text`, in the order of a state. A net, or a label on each face, overrides `order`."""
+class Symbols(NamedTuple):
+    """A text's symbols as they came. `order` is their layout where the text itself shows it, by its shape or labels."""
+
+    symbols: list[str]
+    order: str | None = None
+
+
+def split_symbols(text: str) -> Symbols:
+    """The symbols in `text`, however many. Their case counts only where that brings them nearer to a cube."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The state is longer than the limit of {MAX_CHARACTERS:,} characters. Give one cube.")
-    if sorted(order := order.upper()) != sorted(FACES):
-        raise InputError(f"{order[:20]!r} is not a face order. Name each face once, as in {FACES} or {NET_ORDER}.")
-    text = text.upper()
-    labels = "".join(label[0] for label in _FACE_LABEL.findall(text))
-    if sorted(labels) == sorted(FACES):
-        text, order = _FACE_LABEL.sub(" ", text), labels
-    rows = _rows(text)
-    symbols = [symbol for row in rows for symbol in row]
-    size = size_of(symbols)
+    order = "".join(label[0] for label in _FACE_LABEL.findall(text)).upper()
+    if has_labels := sorted(order) == sorted(FACES):
+        text = _FACE_LABEL.sub(" ", text)
+    rows = min(_rows(text.upper()), _rows(text), key=lambda rows: slips([*chain(*rows)]))
+    symbols = [*chain(*rows)]
+    size = isqrt(len(symbols) // 6)
     if [len(row) for row in rows] == [size] * size + [4 * size] * size + [size] * size:
-        band = [symbol for at in range(0, 4 * size, size) for row in rows[size:-size] for symbol in row[at : at + size]]
-        symbols[size * size : -size * size], order = band, NET_ORDER
-    return [symbols[order.index(face) * size * size + place] for face in FACES for place in range(size * size)]
+        return Symbols(symbols, ROWS)
+    return Symbols(symbols, order if has_labels else None)
+
+
+def read_symbols(text: str, order: str) -> list[str]:
+    """The symbols in `text`, in the order of a state. A net, or a label on each face, overrides `order`."""
+    symbols, shown = split_symbols(text)
+    return arranged(symbols, size_of(symbols), shown or read_order(order))
 
 
 def read_scheme(text: str, order: str) -> Scheme | None:
     """The colours of the faces, if `text` is a state that is written in colours."""
-    colours = {name.upper(): colour for colour in COLOURS for name in (colour, colour[0])}
-    with suppress(IllegalCube, KeyError):
-        return Scheme(tuple(colours[symbol] for symbol in name_faces(read_symbols(text, order)).values()))
+    with suppress(IllegalCube):
+        return scheme_of(name_faces(read_symbols(text, order)))
     return None
+
+
+def scheme_of(names: Mapping[str, str]) -> Scheme | None:
+    """The colours of the faces, if their symbols are the names or initials of six colours."""
+    colours = [COLOUR_NAMES.get(symbol.upper(), "") for symbol in names.values()]
+    return Scheme(tuple(colours)) if set(colours) == set(COLOURS) else None
+
+
+def slips(symbols: Sequence[str]) -> int:
+    """The fewest symbols to add, drop or change for a cube's counts: six kinds, and a face's worth of each."""
+    counts = sorted(Counter(symbols).values(), reverse=True)[:6]
+    sizes = {*SIZES.values(), max(isqrt(len(symbols) // 6), 2)}
+    return min(max(len(symbols), 6 * size**2) - sum(min(count, size**2) for count in counts) for size in sizes)
 
 
 def _rows(text: str) -> list[list[str]]:
@@ -52,19 +79,28 @@ def _rows(text: str) -> list[list[str]]:
     letters = [list("".join(row)) for row in words]
     everything = [list(_BLANK.sub("", line)) for line in text.splitlines()]
     for rows, most_symbols in ((words, 7), (letters, 54), (everything, 6)):
-        symbols = [symbol for row in rows for symbol in row]
+        symbols = [*chain(*rows)]
         if len(symbols) in SIZES and len(set(symbols)) <= most_symbols:
             return [row for row in rows if row]
-    return letters
+    return [row for row in min(letters, words, key=lambda rows: slips([*chain(*rows)])) if row]
 
 
 def size_of(symbols: Sequence[str]) -> int:
-    if len(symbols) not in SIZES:
-        raise IllegalCube(
-            f"A state has 54 stickers (24 for a 2x2), and this has {len(symbols)}. "
-            "Give the faces U R F D L B, each row by row."
-        )
-    return SIZES[len(symbols)]
+    if len(symbols) in SIZES:
+        return SIZES[len(symbols)]
+    size = isqrt(len(symbols) // 6)
+    if size > 3 and not slips(symbols):
+        raise other_puzzle(f"This has {len(symbols)} stickers, so it is a {size}x{size}.")
+    count = miscounted(symbols, each=9 if len(symbols) > 39 else 4) if slips(symbols) <= 9 else ""
+    raise IllegalCube(
+        f"A state has 54 stickers (24 for a 2x2), and this has {len(symbols)}. {count}".rstrip()
+        + f" Give the faces U R F D L B, each row by row. A solved cube is {EXAMPLE}."
+    )
+
+
+def other_puzzle(evidence: str) -> IllegalCube:
+    """The one refusal of a cube whose size is not in `SIZES`."""
+    return IllegalCube(f"{evidence} Only a 3x3 or a 2x2 can be solved.")
 
 
 def name_faces(symbols: Sequence[str]) -> dict[str, str]:

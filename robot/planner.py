@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from ..cube import FACES, Move, Moves, State
+from ..cube import FACES, Move, Moves, State, read_cube
 from ..support import CubebotError, InputError
 from .motors import Action
 from .plans import Plan, Stance, on_faces
@@ -160,7 +160,7 @@ def translate(
 
 
 def _held(state: State | str, profile: Profile) -> State:
-    state = State.parse(state) if isinstance(state, str) else state
+    state = read_cube(state).state if isinstance(state, str) else state
     profile.check_holds(state)
     return state
 

@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from ..cube import FACES, IllegalCube, Moves, State
+from ..cube import GivenCube, Moves, State, read_cube
+from ..cube.reading import NoCube
 from ..support import InputError
 
 # By size: the moves that make each pattern from solved.
@@ -28,15 +29,24 @@ PATTERNS = {
         "cube-in-cube": "R F U' R2 U F' R U F2 R2",
     },
 }
-_LONGEST_NAME = 23  # anything longer is taken for a state
 
 
-def read_target(target: State | str, size: int = 3, order: str = FACES) -> State:
-    """The state that a pattern's name, or a state in any typed form, stands for on a cube of this size."""
-    state = target if isinstance(target, State) else _read(target, size, order)
-    if state.size != size:
+def read_target(target: State | str, size: int = 3, order: str | None = None) -> State:
+    """The state that a target stands for: a pattern's name, `random`, a state, or moves that make it from solved."""
+    return read_given_target(target, size, order).state
+
+
+def read_given_target(target: State | str, size: int = 3, order: str | None = None) -> GivenCube:
+    if isinstance(target, State):
+        given = GivenCube(target)
+    elif target.strip().lower() == "random":
+        state = State.random(size=size)
+        given = GivenCube(state, note=f"The random cube is {state}.")
+    else:
+        given = _read(target, size, order)
+    if given.state.size != size:
         raise InputError(f"The cube is a {size}x{size}, and the target is not. Give a target of the same size.")
-    return state
+    return given
 
 
 def pattern_moves(state: State) -> Moves | None:
@@ -45,16 +55,19 @@ def pattern_moves(state: State) -> Moves | None:
     return next((moves for moves in sequences if State.solved(state.size).apply(moves) == state), None)
 
 
-@lru_cache(maxsize=8)  # a file of cubes has one target
-def _read(text: str, size: int, order: str) -> State:
+@lru_cache(maxsize=8)  # a program may solve many cubes for one target
+def _read(text: str, size: int, order: str | None) -> GivenCube:
     name = re.sub(r"[\s_-]", "", text).lower()
     for known, moves in PATTERNS[size].items():
         if name == known.replace("-", ""):
-            return State.from_scramble(moves, size)
-    if len(name) <= _LONGEST_NAME:
-        names = ", ".join(PATTERNS[size])
-        raise InputError(f"The {size}x{size} has no pattern {text.strip()[:40]!r}. Give a state, or one of: {names}.")
+            return GivenCube.from_scramble(moves, size)
     try:
-        return State.parse(text, order)
-    except IllegalCube as fault:
-        raise IllegalCube(f"In the target: {fault}", fault.cause, fault.stickers) from None
+        return read_cube(text, order, size)
+    except NoCube:
+        raise InputError(
+            f"The {size}x{size} has no pattern {text.strip()[:40]!r}. "
+            f"Give a state, moves such as R U2 F', random, or one of: {', '.join(PATTERNS[size])}."
+        ) from None
+    except InputError as fault:
+        fault.args = (f"In the target: {fault.problem}",)
+        raise

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from ..cube import MOVES, Moves, State
+from ..cube import MOVES, GivenCube, Moves, State, read_cube
 from ..support import CubebotError, InputError
 from . import pocket
-from .patterns import read_target
+from .patterns import read_given_target
 from .search import GOOD_LENGTH, ShortestSearch, StopRule, ready_tables
 from .solution import Interrupted, LengthNotMet, Solution
 
@@ -26,7 +26,9 @@ def solve(
     threads: int = 1,
     known: Moves | str | None = None,
 ) -> Solution:
-    """Face turns that solve a 3x3 or a 2x2, or turn it into `target`: a state or the name of a pattern.
+    """Face turns that solve a 3x3 or a 2x2, or turn it into `target`.
+
+    The cube may be any text that `read_cube` takes. So may the target, or else a pattern's name or `random`.
 
     A 2x2, and a 3x3 within 10 moves, get a shortest answer. Otherwise the search stops at 20 moves, or after about a
     second's work. With `time` it keeps improving for that many seconds. `max_length` is met, or `LengthNotMet` says
@@ -67,8 +69,10 @@ def find(
 
     `begun` is this cube's search from `begin_all`, if it has one.
     """
-    start = state if isinstance(state, State) else State.parse(state)
-    end = None if target is None else read_target(target, start.size)
+    given = GivenCube(state) if isinstance(state, State) else read_cube(state)
+    goal = None if target is None else read_given_target(target, given.state.size)
+    start, end = given.state, goal and goal.state
+    known = given.way_to(goal) if known is None else known
     if known is not None and not _reaches(start, known, end):
         raise InputError("The known moves do not lead from this cube to the target. Check them, or leave them out.")
     if start.size == 2:

@@ -5,52 +5,47 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...cube import FACES
+from ...cube import GivenCube
 from ...support import InputError
-from ..cube_file import GivenCube, answer_file, read_given_cube
-from ..options import Json, Order, Rig, Target
+from ..cube_file import answer_file, known_way
+from ..options import Cube, Json, Order, Rig, Target
 from ..terminal import print_json, tell
+from ..terminal.pasted import given_cube, given_target
 
 if TYPE_CHECKING:
     from ...robot import Action, Plan
 
 
 def plan(
-    state: Annotated[
-        list[str] | None, typer.Argument(help="The stickers: faces U R F D L B, each row by row.", show_default=False)
-    ] = None,
+    state: Cube = None,
     rig: Rig = "six-motor",
     scramble: Annotated[str | None, typer.Option(help="Plan for the cube that these moves make.")] = None,
     file: Annotated[str | None, typer.Option(help="Plan one cube a line, and print JSON lines; - is stdin.")] = None,
     moves: Annotated[str | None, typer.Option(help="Do not search: translate exactly these moves.")] = None,
     target: Target = None,
     time: Annotated[float | None, typer.Option(help="Keep improving the plan for this many seconds.")] = None,
-    order: Order = FACES,
+    order: Order = None,
     json: Json = False,
 ) -> None:
     """Print the actions that solve a cube soonest on a rig, and their time. Nothing moves."""
-    cubes = bool(state) + (scramble is not None) + (file is not None)
-    if cubes > 1 or (not cubes and moves is None):
-        raise InputError("Give one of these: a state, --scramble MOVES, --file PATH or --moves MOVES.")
+    if bool(state) + (scramble is not None) + (file is not None) > 1:
+        raise InputError("Give one of these, and no more: a cube, --scramble MOVES or --file PATH.")
     if moves is not None and (target, time, file) != (None, None, None):
         raise InputError("--moves makes no search, so it takes no --target, --time or --file. Leave one side out.")
 
     from ...calibration import load_profile
     from ...robot import planner
-    from ...solver import read_target
     from ...solver.search import check_time
 
     profile = load_profile(rig)
     cube, size = None, profile.cube_sizes[0]
-    if state:
-        cube = read_given_cube(" ".join(state), order, size)
-    elif scramble is not None:
-        cube = GivenCube.from_scramble(scramble, size)
+    if state or scramble is not None or (file, moves) == (None, None):
+        cube = given_cube(state, scramble, order, size)
     check_time(time)  # a bad time is no fault of each line of a file
-    end = None if target is None else read_target(target, cube.state.size if cube else size, order)
+    goal = given_target(target, order, cube.state.size if cube else size)
 
     def search(cube: GivenCube) -> "Plan":
-        return planner.plan(cube.state, profile, target=end, time=time, known=cube.known_way(end))
+        return planner.plan(cube.state, profile, target=goal and goal.state, time=time, known=known_way(cube, goal))
 
     if file is not None:
         failed = answer_file(file, lambda *_: lambda cube: _fields(search(cube)), order=order, size=size)

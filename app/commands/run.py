@@ -5,10 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ...cube import FACES, STANDARD_SCHEME, Moves
-from ...cube.state_text import read_scheme
+from ...cube import STANDARD_SCHEME, GivenCube, Moves
 from ...support import InputError
-from ..cube_file import GivenCube, read_given_cube
 from ..options import (
     BEGINNER,
     QUICKEST,
@@ -32,12 +30,13 @@ from ..options import (
     keyword,
 )
 from ..terminal import tell
+from ..terminal.pasted import given_cube, given_target
 
 
 def run(
     context: typer.Context,
     sources: Sources = None,
-    state: Annotated[str | None, typer.Option(help="Take this cube instead of scanning one.")] = None,
+    state: Annotated[str | None, typer.Option(help="Take this state, scramble or link instead of a scan.")] = None,
     scramble: Annotated[str | None, typer.Option(help="Take the cube that these moves make from a solved one.")] = None,
     moves: Annotated[str | None, typer.Option(help="Do not solve: make just these moves, as a first test.")] = None,
     rig: Rig = "six-motor",
@@ -61,13 +60,12 @@ def run(
     corrections: Corrections = None,
     report: Report = None,
     record: Record = None,
-    order: Order = FACES,
+    order: Order = None,
     json: Json = False,
 ) -> None:
     """Scan a cube, plan its solution, and have the robot turn it."""
     from ...robot.controllers import NATIVE
     from ...robot.planner import warm_up
-    from ...solver import read_target
     from ..job.choosing import choose_robot
     from ..job.cube_now import CubeNow
     from ..job.job import Job
@@ -103,11 +101,11 @@ def run(
 
         setup.palette = load_palette(colours)
 
-    job, scheme = Job(), None
+    job, given, scheme = Job(), None, None
     if typed:
         size = setup.profile.cube_sizes[0]
-        given = GivenCube.from_scramble(scramble or "", size) if state is None else read_given_cube(state, order, size)
-        scheme = None if state is None else read_scheme(state, order)
+        given = given_cube([state or ""], (scramble or "") if state is None else None, order, size)
+        scheme = given.scheme
         usual = setup.palette.scheme if setup.palette else STANDARD_SCHEME
         job.cube = CubeNow.of(given.state, scheme or usual, given.undoing)
     elif sources or not (broken or has_camera):
@@ -122,7 +120,10 @@ def run(
         raise InputError("--set, --report and --record are for a scan by hand. Name its source, or leave them out.")
 
     cube = job.cube.state
-    end = None if target is None else read_target(target, cube.size if cube else 3, order)
+    goal = given_target(target, order, cube.size if cube else 3)
+    end = goal and goal.state
+    if cube and goal and (way := (given or GivenCube(cube)).way_to(goal)) is not None:
+        job.cube = CubeNow.of(cube, job.cube.scheme, way)
     in_terminal = partial(run_in_terminal, job, setup, yes=yes, json=json, time=time, teaches=teaches)
     if moves is not None:
         test = Moves.parse(moves)

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from ...cube import FACES
 from ...support import DeviceError
 from ..options import Ack, Controller, Json, Order, Rig, given_settings
 from ..terminal import print_json, tell
+from ..terminal.pasted import given_cube
 
 
 def simulate(
@@ -20,20 +20,19 @@ def simulate(
     emulator: Annotated[bool, typer.Option("--emulator", help="Run the real firmware, under simavr.")] = False,
     socket: Annotated[bool, typer.Option("--socket", help="Listen on a loopback socket, not on a pty.")] = False,
     faults: Annotated[str, typer.Option(help="As in a sim:// URL, such as 'drop=0.01&seed=1'.")] = "",
-    order: Order = FACES,
+    order: Order = None,
     json: Json = False,
 ) -> None:
     """Offer a simulated rig to another program. Prints its address, and its verdict when the client leaves."""
     from ...robot.simulator.port import SimulatorPort
     from ...robot.simulator.serial_port import SimulatedSerial
     from ...robot.simulator.server import Loopback, Pty, serve
-    from ..cube_file import read_cube
     from ..setup import Setup
 
     url = f"{'emulator' if emulator else 'sim'}://?{faults.lstrip('?')}"
     simulator = Setup(rig, url, controller=controller, settings=given_settings(ack=ack)).port
     assert isinstance(simulator, SimulatorPort)
-    bench, cube = simulator.bench, read_cube(state, order)
+    bench, cube = simulator.bench, given_cube([state], None, order, 3).state
     bench.profile.check_holds(cube)
     bench.cube, bench.loads_itself = bench.cube or cube, True
     final_state = fault = None

@@ -1,16 +1,19 @@
 """`cubebot solve`."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...cube import FACES, STANDARD_SCHEME, State
+from ...cube import STANDARD_SCHEME, GivenCube, State
+from ...cube.links import player_link
 from ...support import InputError
-from ..cube_file import Answer, GivenCube, Result, answer_file, read_given_cube
-from ..options import Json, Order, Target
+from ..cube_file import Answer, Result, answer_file, known_way
+from ..options import Cube, Json, Order, Target
 from ..terminal import messages, print_json, show_net, tell
+from ..terminal.pasted import given_cube, given_target
 
 if TYPE_CHECKING:
     from ...solver import Solution
@@ -20,9 +23,7 @@ _BATCH = 32  # cubes that a thread takes at once
 
 
 def solve(
-    state: Annotated[
-        list[str] | None, typer.Argument(help="The stickers: faces U R F D L B, each row by row.", show_default=False)
-    ] = None,
+    state: Cube = None,
     scramble: Annotated[str | None, typer.Option(help="Solve the cube that these moves make.")] = None,
     file: Annotated[str | None, typer.Option(help="Solve one cube a line, and print JSON lines; - is stdin.")] = None,
     target: Target = None,
@@ -30,88 +31,105 @@ def solve(
     time: Annotated[float | None, typer.Option(help="Keep improving the answer for this many seconds.")] = None,
     optimal: Annotated[bool, typer.Option("--optimal", help="Prove a shortest answer. This can take hours.")] = False,
     threads: Annotated[int, typer.Option(help="Threads that share one cube's search, or a file's cubes.")] = 1,
-    order: Order = FACES,
+    order: Order = None,
     size: Annotated[int, typer.Option(min=2, max=3, help="The cube that a scramble turns: 3x3 or 2x2.")] = 3,
+    link: Annotated[bool, typer.Option("--link", help="Print a link that plays the answer on Twizzle.")] = False,
     json: Json = False,
 ) -> None:
-    """Print the moves that solve a 3x3 or a 2x2, or turn it into a target."""
-    if [bool(state), scramble is not None, file is not None].count(True) != 1:
-        raise InputError("Give one of these: a state, --scramble MOVES or --file PATH.")
-    given = read_given_cube(" ".join(state), order, size) if state else GivenCube.from_scramble(scramble or "", size)
-    cube = given.state
+    """Print the moves that solve a 3x3 or a 2x2, or turn it into a target.
 
-    from ...solver import Interrupted, read_target
+    Paste the cube as you have it, in quotes: a scramble such as "R U2 F'", its 54 stickers (the faces U R F D L B, each
+    row by row, in any six symbols), a net, piece notation, cubejs's JSON, or a link to alg.cubing.net or Twizzle.
+    Or pipe it in: cubebot scan | cubebot solve
+    """
+    if bool(state) + (scramble is not None) + (file is not None) > 1:
+        raise InputError("Give one of these, and no more: a cube, --scramble MOVES or --file PATH.")
+    given = given_cube(state, scramble, order, size) if file is None else None
+
+    from ...solver import Interrupted
     from ...solver.search import StopRule
     from ...solver.solving import find
 
     rule = StopRule(max_length, time, optimal, threads)
-
-    if file is not None:
-        raise typer.Exit(2 if _solve_file(file, target, rule, order, size) else 0)
-    end = None if target is None else read_target(target, cube.size, order)
+    if given is None:
+        raise typer.Exit(2 if _solve_file(file or "", target, rule, order, size, link) else 0)
+    goal = given_target(target, order, given.state.size)
     try:
         progress = (lambda best: tell(_standing(best))) if optimal else None
-        solution = find(cube, end, rule, progress, known=given.known_way(end))
+        solution = find(given.state, goal and goal.state, rule, progress, known=known_way(given, goal))
     except Interrupted as stop:
         tell("Stopped.", "yellow")
-        _show(cube, stop.best, json, with_bound=True)
+        _show(given, stop.best, json, link, with_bound=True)
         raise
-    _show(cube, solution, json, with_bound=optimal)
+    _show(given, solution, json, link, with_bound=optimal)
 
 
-def _solve_file(path: str, target: str | None, rule: "StopRule", order: str, size: int) -> int:
-    from ...solver import read_target
+def _solve_file(path: str, target: str | None, rule: "StopRule", order: str | None, size: int, link: bool) -> int:
+    from ...solver.patterns import read_given_target
     from ...solver.solving import begin_all, find
 
-    def end(size: int) -> State | None:
-        return None if target is None else read_target(target, size, order)
-
+    goals: dict[int, GivenCube | None] = {}  # by size, read once, so that every cube has the same random target
+    for each in (size, 5 - size):
+        with suppress(InputError):
+            goals[each] = None if target is None else read_given_target(target, each, order)
+    if not goals or ((goal := goals.get(size)) and goal.note and target != "random"):
+        given_target(target, order, size)  # a target that suits neither size is refused once, and not on every line
     alone = replace(rule, threads=1)  # the threads share out the cubes, and not one cube's search
-    is_batched = rule.is_easy and rule.threads > 1
-    try:
-        end(3)
-    except InputError as fault:  # a target that suits neither size is refused once, and not on every line
-        is_batched = False
-        try:
-            end(2)
-        except InputError:
-            raise fault from None
+    is_batched = rule.is_easy and rule.threads > 1 and 3 in goals
+
+    def goal_for(size: int) -> GivenCube | None:
+        return goals[size] if size in goals else read_given_target(target or "", size, order)
 
     def answerer(cubes: list[State], cancelled: Callable[[], bool]) -> Answer:
-        begun = begin_all(cubes, end(3), alone, cancelled) if is_batched else {}
+        begun = begin_all(cubes, (goal := goals[3]) and goal.state, alone, cancelled) if is_batched else {}
 
         def answer(given: GivenCube) -> Result:
-            cube, wanted = given.state, end(given.state.size)
-            known = given.known_way(wanted)
-            return _fields(cube, find(cube, wanted, alone, None, cancelled, begun.pop(cube, None), known))
+            cube, goal = given.state, goal_for(given.state.size)
+            found = find(
+                cube, goal and goal.state, alone, None, cancelled, begun.pop(cube, None), known_way(given, goal)
+            )
+            return _fields(given, found, link)
 
         return answer
 
     return answer_file(path, answerer, order=order, size=size, threads=rule.threads, batch=_BATCH if is_batched else 1)
 
 
-def _fields(cube: State, solution: "Solution") -> dict[str, object]:
+def _fields(given: GivenCube, solution: "Solution", link: bool) -> dict[str, object]:
     return {
-        "state": cube.facelets,
+        "state": given.state.facelets,
         "moves": str(solution),
         "length": len(solution),
         "shortest": solution.shortest,
         "lower_bound": solution.lower_bound,
         "seconds": round(solution.seconds, 6),
+        **({"link": _link(given, solution)} if link else {}),
     }
+
+
+def _link(given: GivenCube, solution: "Solution") -> str:
+    """The player starts from a solved cube, so a cube that came as stickers needs moves that make it."""
+    from ...solver import solve
+
+    cube, setup = given.state, given.scramble
+    if setup is None:
+        setup = (solution if cube.apply(solution.moves).is_solved else solve(cube)).moves.inverse()
+    return player_link(str(setup), str(solution), cube.size)
 
 
 def _standing(best: "Solution") -> str:
     return f"{best.seconds:8.1f} s: the best has {len(best)} moves, and none has fewer than {best.lower_bound}."
 
 
-def _show(cube: State, solution: "Solution", json: bool, with_bound: bool) -> None:
+def _show(given: GivenCube, solution: "Solution", json: bool, link: bool, with_bound: bool) -> None:
     if json:
-        print_json(_fields(cube, solution))
+        print_json(_fields(given, solution, link))
         return
     if messages.is_terminal:
-        show_net(STANDARD_SCHEME.paint(cube))
+        show_net((given.scheme or STANDARD_SCHEME).paint(given.state))
     print(solution, flush=True)
+    if link:
+        print(_link(given, solution), flush=True)
     count = f"{len(solution)} move{'s' * (len(solution) != 1)}"
     if not solution.moves:
         tell("No moves are needed.")

@@ -73,7 +73,7 @@ def test_a_scramble_gives_the_cube_that_turning_those_layers_in_space_gives(turn
         ("R''", "is not a move"),
         ("R (U F", r"not closed \(character 3\)"),
         ("R U)", r"'\)' is not a move"),
-        ("[R, U, F]", "not closed"),
+        ("[R: U: F]", "not closed"),
         ("Error 8: Probe limit exceeded", "is not a move"),
         ("((R U)9999)9999", "limit of 10,000 turns"),
         pytest.param("(R)" + "9" * 5000, "limit of 10,000 turns", id="huge repeat"),

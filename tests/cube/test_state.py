@@ -117,11 +117,11 @@ def test_the_printed_net_reads_back(seed, size):
     assert State.parse(Text.from_markup(net_markup(STANDARD_SCHEME.paint(state))).plain) == state
 
 
-def test_the_other_face_order_is_read_on_request_and_else_suggested():
+def test_another_face_order_is_found_unless_one_is_asked_for():
     text = "".join(BY_FACE[face] for face in "ULFRBD")
-    assert State.parse(text, order="ulfrbd") == CUBE
+    assert State.parse(text, order="ulfrbd") == State.parse(text) == CUBE
     with pytest.raises(IllegalCube, match="--order ULFRBD"):
-        State.parse(text)
+        State.parse(text, order="URFDLB")
     with pytest.raises(IllegalCube, match="--order URFDLB"):
         State.parse(TEXT, order="ULFRBD")
     with pytest.raises(InputError, match="not a face order"):
