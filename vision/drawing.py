@@ -87,6 +87,15 @@ def draw_grid(canvas: np.ndarray, corners: np.ndarray, size: int, colour: Colour
             draw_line(canvas, line, ink, width)
 
 
+def draw_arrow(canvas: np.ndarray, tail: np.ndarray, tip: np.ndarray, colour: Colour) -> None:
+    """Edged in black, as a grid is."""
+    back = (tail - tip) / 5
+    across = back[::-1] * (1, -1)
+    for ink, width in ((PAPER, 16), (colour, 9)):
+        draw_line(canvas, np.array([tail, tip]), ink, width)
+        draw_line(canvas, np.array([tip + back + across, tip, tip + back - across]), ink, width)
+
+
 def face_boxes(size: int, left: int, top: int, side: int) -> list[Box]:
     """Where each sticker of a face goes, row by row, in a square of this side."""
     pitch = side // size

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -81,18 +81,3 @@ class Reading:
 def log_levels(colours: np.ndarray) -> np.ndarray:
     """The logs of pixel values from 0 to 255, for quick comparisons in which a change of exposure is a constant."""
     return np.log(colours + DARK_LEVELS)
-
-
-def merge_frames(readings: Sequence[Reading]) -> Reading:
-    """One reading from several frames of one face, the same way up, so that what comes and goes drops out.
-
-    Each sticker is taken from the frame in which it differs least from the other frames: its medoid.
-    """
-    samples = np.array([reading.samples for reading in readings])  # [frame, sticker, sample, channel]
-    chances = np.array([reading.chances for reading in readings])
-    colours, trust = samples[:, :, 0], chances.sum(axis=2)
-    distances = np.abs(colours[:, None] - colours).sum(axis=3)  # [frame, other frame, sticker]
-    disagreement = (distances * trust).sum(axis=1) + 1  # never 0, so that trust decides among frames that agree
-    best_frame = (disagreement / (trust + 1e-9)).argmin(axis=0)
-    chosen = best_frame, np.arange(len(best_frame))
-    return replace(readings[len(readings) // 2], samples=samples[chosen], chances=chances[chosen])

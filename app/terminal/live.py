@@ -35,5 +35,5 @@ def scan_live(session: ScanSession, source: str, record: Path | None = None) -> 
 
             session.watch(frames, show)
     if session.scan is None:
-        raise InputError(f"{frames.name} showed no face of a cube, whole and still. Hold each up for a second.")
+        raise InputError(f"{frames.name} showed no face of a cube clearly. Turn it about slowly, in good light.")
     return session.scan

@@ -9,6 +9,7 @@ from rich.progress_bar import ProgressBar
 from rich.text import Text
 
 from ...cube.net import net_markup
+from ...vision.live import Progress
 from ..scan.session import ScanSession
 from . import messages, show_net, tell
 
@@ -41,10 +42,21 @@ class TerminalView:
 
     def _draw(self) -> Group:
         progress = self._session.progress
-        seen = "Got it" if progress.held >= 1 else "Reading" if progress.face else "No face in view"
         return Group(
             Text.from_markup(net_markup(progress.colours, progress.doubtful)),
             Text(progress.prompt, "bold"),
-            Text(progress.hint, "yellow") if progress.hint else Text(seen, "dim"),
+            Text(progress.hint, "yellow") if progress.hint else Text(_what_is_seen(progress), "dim"),
             ProgressBar(1, progress.held, width=39),
         )
+
+
+def _what_is_seen(progress: Progress) -> str:
+    """With the arrow in words, for a user who faces the camera, so that the picture's right is their left."""
+    if not progress.faces:
+        return "No cube in view"
+    seen = "1 face in view" if len(progress.faces) == 1 else f"{len(progress.faces)} faces in view"
+    if not progress.arrow:
+        return seen
+    right, down = np.subtract(progress.arrow[1], progress.arrow[0])
+    sideways, upright = "to your left" if right > 0 else "to your right", "down" if down > 0 else "up"
+    return f"{seen}. Turn the side that faces the camera {sideways if abs(right) > abs(down) else upright}"

@@ -18,7 +18,9 @@ from ...vision.drawing import (
     PAPER,
     WARNING,
     Box,
+    Colour,
     bgr,
+    draw_arrow,
     draw_grid,
     draw_line,
     draw_net,
@@ -75,7 +77,8 @@ def paint(
     picture: np.ndarray, progress: Progress, layout: Layout, selected: int | None = None, refusal: str = ""
 ) -> np.ndarray:
     """The whole window. `selected` is a sticker that waits for its colour, and `refusal` why it did not take one."""
-    canvas = _paint_frame(replace(progress, face=None, held=0, hint=""), layout, selected, refusal).copy()
+    steady = replace(progress, face=None, faces=(), arrow=None, held=0, hint="")
+    canvas = _paint_frame(steady, layout, selected, refusal).copy()
     _paint_view(canvas[:_PICTURE_HEIGHT, : layout.width], picture, progress)
     return canvas
 
@@ -97,28 +100,37 @@ def _paint_frame(progress: Progress, layout: Layout, selected: int | None, refus
 
 
 def _paint_view(view: np.ndarray, picture: np.ndarray, progress: Progress) -> None:
-    """The picture as in a mirror, so that the cube moves as the hand does, with the grid, the ring and the hint."""
+    """The picture as in a mirror, so that the cube moves as the hand does, with all that is drawn on it."""
     scale = min(view.shape[1] / picture.shape[1], len(view) / len(picture))
     width, height = max(1, int(picture.shape[1] * scale)), max(1, int(len(picture) * scale))
     left, top = (view.shape[1] - width) // 2, (len(view) - height) // 2
     view[top : top + height, left : left + width] = cv2.flip(cv2.resize(picture, (width, height)), 1)
-    if face := progress.face:
-        corners = face.corners * (-scale, scale) + (left + width - 1, top)
+    stretch, shift = (-scale, scale), (left + width - 1, top)
+    if progress.faces:
+        outlines = [face.corners * stretch + shift for face in progress.faces]
         colour = GOOD if progress.held >= 1 else WARNING if progress.hint else INK
-        draw_grid(view, corners, face.size, colour)
-        middle = corners.mean(0)
-        radius = np.linalg.norm(corners - middle, axis=1).max() + 16
-        if radius > 0.55 * len(view):  # around so big a face, it would be out of sight
-            radius /= 3
-        angles = np.linspace(0, 2 * np.pi, 121)
-        ring = middle + radius * np.column_stack([np.sin(angles), -np.cos(angles)])
-        draw_line(view, ring, colour, 1)
-        if progress.held:
-            draw_line(view, ring[: round(120 * progress.held) + 1], GOOD, 8)
+        for outline in outlines:
+            draw_grid(view, outline, progress.faces[0].size, colour)
+        _paint_ring(view, np.vstack(outlines), progress.held, colour)
+    if progress.arrow:
+        draw_arrow(view, *np.multiply(progress.arrow, stretch) + shift, INK)
     if progress.hint:
         width = text_width(progress.hint, 20) + 40
         draw_tile(view, ((view.shape[1] - width) // 2, 18, width, 42), WARNING, 21, 0.95)
         draw_text(view, progress.hint, view.shape[1] // 2, 39, 20, PAPER, centred=True)
+
+
+def _paint_ring(view: np.ndarray, corners: np.ndarray, held: float, colour: Colour) -> None:
+    """Round the cube. It closes when the face that is turned most to the camera has been captured."""
+    middle, radius = cv2.minEnclosingCircle(corners.astype(np.float32))
+    radius += 16
+    if radius > 0.55 * len(view):  # around so big a cube, it would be out of sight
+        radius /= 3
+    angles = np.linspace(0, 2 * np.pi, 121)
+    ring = np.add(middle, radius * np.column_stack([np.sin(angles), -np.cos(angles)]))
+    draw_line(view, ring, colour, 1)
+    if held:
+        draw_line(view, ring[: round(120 * held) + 1], GOOD, 8)
 
 
 def _paint_panel(canvas: np.ndarray, progress: Progress, layout: Layout, selected: int | None) -> None:

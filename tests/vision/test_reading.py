@@ -5,7 +5,7 @@ import pytest
 from cubebot.vision import read_face
 from cubebot.vision.classifier.similarity import compare_faces
 from cubebot.vision.face import Face
-from cubebot.vision.reading import merge_frames
+from cubebot.vision.live.merging import merge_views
 
 RGB = np.array([(200, 30, 40), (30, 160, 70), (230, 210, 40), (25, 80, 180), (220, 220, 215), (240, 120, 30)])
 RGB = RGB[[0, 1, 2, 3, 4, 5, 1, 1, 3]]
@@ -48,7 +48,7 @@ def test_a_cut_row_is_read_from_what_is_left_and_a_lost_one_is_not_trusted(pictu
 
 def test_what_moves_between_frames_drops_out(picture):
     frames = [cv2.circle(picture.copy(), (x, 30), 28, (135, 165, 220), -1) for x in (30, 90, 150)]
-    assert np.abs(merge_frames([read_face(frame, WHOLE) for frame in frames]).rgb - RGB).max() < 8
+    assert np.abs(merge_views([read_face(frame, WHOLE) for frame in frames], [1] * 3).rgb - RGB).max() < 8
 
 
 def test_a_face_is_known_again_in_other_light_and_turned(picture):

@@ -3,7 +3,7 @@
 Differences of colour here are of logs, in the channel that differs most, so 0.25 is about 28%.
 """
 
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ..result import Scan
 # Two readings that tell the same.
 _DUPLICATE_DIFFERENCE = 0.15  # in every sticker, exposure aside
 _DUPLICATE_TRUST = 0.5  # stickers: with a finger lifted, the second tells more
+_DUPLICATE_CHANCE = 0.25  # of any one sample
 
 # One face, before and after a turn of the layer that is its top row.
 _MOST_LIGHT_CHANGE = 0.4  # between its channels
@@ -33,6 +34,21 @@ def are_duplicates(first: Reading, second: Reading) -> bool:
     changes = [np.rot90(after, rotation) - before for rotation in range(4)]
     alike = any(abs(change - np.median(change)).max() < _DUPLICATE_DIFFERENCE for change in changes)
     return alike and abs(first.trust.sum() - second.trust.sum()) < _DUPLICATE_TRUST
+
+
+def tells_more(reading: Reading, earlier: Reading | None) -> bool:
+    """Whether a face that has stayed in view is worth classifying again."""
+    if earlier is None:
+        return True
+    change = log_levels(reading.rgb) - log_levels(earlier.rgb)
+    recoloured = abs(change - np.median(change, axis=0)).max() > _DUPLICATE_DIFFERENCE
+    return bool(recoloured or abs(reading.chances - earlier.chances).max() > _DUPLICATE_CHANCE)
+
+
+def has_one_face_as_two(scan: Scan) -> bool:
+    """A tie may come from one face being taken for two, and showing the cube again can mend that."""
+    pairs = combinations(zip(scan.readings, faces_of(scan), strict=True), 2)
+    return any(face != other and are_duplicates(first, second) for (first, face), (second, other) in pairs)
 
 
 def turned_between(earlier: Reading, later: Reading) -> bool:

@@ -2,13 +2,16 @@
 
 import os
 import re
+import struct
 import sys
+import warnings
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from ...support import DeviceError, InputError
 from ...support.memory import require_memory
@@ -36,7 +39,15 @@ def is_moving_source(source: str) -> bool:
     if os.path.isdir(source):  # noqa: PTH112 (Path raises on a long URL)
         return False
     named = source == "picamera" or _CAMERA.fullmatch(source) or _URL.match(source)
-    return bool(named) or Path(source).suffix.lower() in _VIDEO_ENDINGS
+    return bool(named) or Path(source).suffix.lower() in _VIDEO_ENDINGS or _is_animated_gif(source)
+
+
+def _is_animated_gif(path: str) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=["GIF"]) as picture:
+            return getattr(picture, "is_animated", False)
+    except (OSError, ValueError, IndexError, struct.error, Image.DecompressionBombError):
+        return False  # loading it as a photo will say what is wrong
 
 
 class CameraForbidden(DeviceError):

@@ -1,4 +1,4 @@
-"""Whether one frame shows a face well enough to read, and if not, what the user can do about it."""
+"""How well one frame shows a face, and if too badly to read, what the user can do about it."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -16,10 +16,8 @@ class Hint(StrEnum):
     GLARE = "Glare: tilt the cube a little"
     FAR = "Too far: bring the cube closer"
     NEAR = "Bring the whole face into view"
-    MOVING = "Hold still"
-    BLURRED = "Blurred: hold still, or move back a little"
-    OBLIQUE = "Turn the face towards the camera"
-    NO_FACE = "No face in view: hold one up, with its layers lined up"
+    BLURRED = "Blurred: turn it more slowly, or move back a little"
+    NO_FACE = "No cube in view: hold it up, with its layers lined up"
     ASKEW = "Line up the layers, and hold the cube by its sides"
 
 
@@ -27,12 +25,15 @@ class Hint(StrEnum):
 _DARKEST = 40  # the grey level of the brightest sticker
 _SMALLEST_PIECE = 16  # pixels
 _LEAST_IN_FRAME = 0.12  # of every piece
-_LEAST_SQUARENESS = 0.7  # the face's area over that of a square as long: the cosine of a lean of 45 degrees
 _LEAST_SHARPNESS = 1.6  # see seams.py for this and the next four
 _MOST_WANDER, _MOST_STRAY = 0.17, 0.4
 _MOST_WANDER_IF_CERTAIN, _MOST_STRAY_IF_CERTAIN = 0.22, 0.55  # a white body bends seams, and a window draws edges
 _CERTAIN_SCORE = 0.97  # the finder's, for those wider limits
 _LEAST_SCORE = 0.8  # unless the frame cuts the face, which lowers the score by itself
+
+# How much a view counts.
+_FULL_SHARPNESS = 2.2  # from here on, in full
+_GLARE_WEIGHT = 0.5
 
 # Glare: a part of a sticker that is as bright as the rest, but paler.
 _OWN_CHROMA_PERCENTILE = 92  # of the sticker's pixels: its colour where there is no glare
@@ -56,13 +57,14 @@ class Quality:
     """Measures of one face in one frame."""
 
     face: Face
+    facing: float  # the cosine of the angle at which it is seen
     colours: np.ndarray  # a rough BGR colour for each sticker
     seams: Seams
     glare: bool
     in_frame: float  # the smallest share of a piece that is inside the picture
 
     @classmethod
-    def measure(cls, picture: np.ndarray, face: Face) -> Self:
+    def measure(cls, picture: np.ndarray, face: Face, facing: float = 1.0) -> Self:
         size = face.size
         flat = cv2.GaussianBlur(face.flatten(picture, size * PIECE_PIXELS).astype(np.float32), (0, 0), _NOISE_BLUR)
         pieces = flat.reshape(size, PIECE_PIXELS, size, PIECE_PIXELS, 3)
@@ -72,25 +74,28 @@ class Quality:
         visible = _visible(picture, face)
         seams = measure_seams(np.log(flat + _FLOOR_SHARE * colours.max() + _FLOOR_LEVELS), visible)
         in_frame = visible.reshape(size, PIECE_PIXELS, size, PIECE_PIXELS).mean(axis=(1, 3)).min()
-        return cls(face, colours, seams, _has_glare(pixels, colours), float(in_frame))
+        return cls(face, facing, colours, seams, _has_glare(pixels, colours), float(in_frame))
 
     @property
     def fault(self) -> Hint | None:
         """Why this frame must not be read, if it must not."""
         corners = self.face.corners
         sides = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1)
-        length = (sides[:2] + sides[2:]).max() / 2  # the mean of the longer two opposite sides
         if self.colours.max() < _DARKEST:
             return Hint.DARK
         if sides.mean() / self.face.size < _SMALLEST_PIECE:
             return Hint.FAR
         if self.in_frame < _LEAST_IN_FRAME:
             return Hint.NEAR
-        if cv2.contourArea(corners.astype(np.float32)) / length**2 < _LEAST_SQUARENESS:
-            return Hint.OBLIQUE
         if self.seams.sharpness < _LEAST_SHARPNESS:
             return Hint.BLURRED
         return Hint.ASKEW if self._looks_askew() else None
+
+    @property
+    def weight(self) -> float:
+        """How much this view counts among others of its face: 1 if it is sharp, face on and free of glare."""
+        sharpness = min(1, (self.seams.sharpness - 1) / (_FULL_SHARPNESS - 1))
+        return self.facing**2 * sharpness * (_GLARE_WEIGHT if self.glare else 1)
 
     def _looks_askew(self) -> bool:
         if self.face.score > _CERTAIN_SCORE:

@@ -1,32 +1,33 @@
 """The hands-free scan, with no window of its own: frames go in, and what to show and say comes out.
 
-Each face that capture.py captures joins the readings so far, and they are all classified again, just as photos are.
-The scan ends when that is sure, or when showing a face again cannot help.
+Whenever gathering.py captures a face, or has come to see one better, all the readings are classified again, just as
+photos are. The scan ends when that is sure, or when showing a face again cannot help.
 """
 
 from collections.abc import Iterable
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
 from importlib import import_module
-from itertools import combinations
 
 import numpy as np
 
-from ...cube import COLOURS, FACES
+from ...cube import COLOURS
 from ...cube.geometry import sticker_name
 from ...support import InputError
-from ..classifier.similarity import compare_faces
-from ..doubts import listed
 from ..face import Face
 from ..palette import Palette
-from ..reading import Reading
+from ..reading import Reading, Side
 from ..result import Scan
-from ..scan import scan_readings
-from .capture import FaceWatcher
-from .changes import are_duplicates, faces_of, outdated, turned_between
+from .changes import faces_of, has_one_face_as_two, tells_more
+from .collection import Collection
+from .gathering import Gatherer
+from .guidance import Arrow, arrow_towards, prompt_for, wanted_sides
+from .watcher import CubeWatcher
 
-_MOST_READINGS = 12  # which bounds time and memory
-_RETAKES = 12  # captures that fail to settle a whole cube, before the scan ends in doubt
+_RETAKES = 18  # captures that fail to settle a whole cube, before the scan ends in doubt
 _RETAKE_SECONDS = 30  # and how long it waits for one
+_TIE_SECONDS = 3  # or, in a tie, for a cube that is being turned about to show the edge that settles it
+_REVISION_SECONDS = 0.3  # between two classifications, if no face has been captured meanwhile
 
 
 @dataclass(frozen=True)
@@ -34,21 +35,21 @@ class Progress:
     """All that a view of the scan shows."""
 
     face: Face | None = None  # in the last frame
-    held: float = 0.0  # 0 to 1: the face is captured at 1
+    held: float = 0.0  # 0 to 1: that face is captured at 1
     hint: str = ""  # what is wrong with the last frame
-    prompt: str = "Hold any face of the cube up to the camera"
+    prompt: str = "Hold the cube up to the camera, and turn it about"
     colours: tuple[str | None, ...] = (None,) * 54  # the net; None is not seen yet
     doubtful: frozenset[int] = frozenset()
     missing: tuple[str, ...] = COLOURS
-    captures: int = 0  # how many there have been
+    captures: int = 0  # how many times a face has been captured
     done: bool = False  # the cube is sure, or showing it again will not help
     faces: tuple[Face, ...] = ()  # all that are in the last frame, of which `face` is the most face-on
     # From one pixel of that frame to another: how the near side of the cube should move, to show what is missing.
-    arrow: tuple[tuple[float, float], tuple[float, float]] | None = None
+    arrow: Arrow | None = None
 
 
 class LiveScan:
-    """Reads a cube from frames in which its faces are shown, in any order and any way up.
+    """Reads a cube from frames in which it is turned about, or shows its faces in any order and any way up.
 
     >>> live = LiveScan()
     >>> for picture, seconds in frames:
@@ -56,25 +57,32 @@ class LiveScan:
     ...         break
     >>> live.scan.state
 
-    `readings` are faces that were read earlier. It is not safe to use from two threads at once.
+    `readings` are faces that were read earlier. With an `executor`, the colours are worked out there, and a later
+    `feed` takes up the result, so that no frame waits for it. A scan is not safe to use from two threads at once.
     """
 
     def __init__(
-        self, *, mirror: bool | None = None, palette: Palette | None = None, readings: Iterable[Reading] = ()
+        self,
+        *,
+        mirror: bool | None = None,
+        palette: Palette | None = None,
+        readings: Iterable[Reading] = (),
+        executor: Executor | None = None,
     ) -> None:
-        self._mirror, self._palette = mirror, palette
+        self._empty, self._executor = Collection(mirror, palette), executor
         import_module("scipy.optimize")  # now, or the first capture would stall on it
         self.restart()
-        self._classify(list(readings))
+        self._adopt(self._empty.of(list(readings)))
 
     def restart(self) -> None:
         """Forget every face."""
         self.scan: Scan | None = None
         self.progress = Progress()
-        self._watcher = FaceWatcher()
-        self._other_size: list[Reading] = []  # of a 2x2 while a 3x3 is scanned, or the other way round
+        self._collection, self._watcher = self._empty, CubeWatcher()
         self._retakes = 0  # captures since all six faces were in
-        self._waiting_since: float | None = None  # when the scan last changed
+        self._waiting_since: float | None = None  # the last capture, or the user's last change
+        self._hopeless = False  # no face would help by being shown again
+        self._forget_views()
 
     @property
     def readings(self) -> list[Reading]:
@@ -83,104 +91,102 @@ class LiveScan:
     def feed(self, picture: np.ndarray, seconds: float) -> Progress:
         """Take in a BGR frame, as the camera gave it, and its time on any steady clock."""
         report = self._watcher.watch(picture, seconds)
-        faces = (report.face,) if report.face else ()
-        self.progress = replace(self.progress, face=report.face, faces=faces, held=report.held, hint=report.hint)
-        if report.reading and not (self.scan and self.scan.sure):
-            self._capture(report.reading)
-        if self._waiting_since is None:
-            self._waiting_since = seconds
-        if self.scan and not self.scan.missing and seconds - self._waiting_since > _RETAKE_SECONDS:
-            self.progress = replace(self.progress, done=True)
+        self._gatherer.add(report, seconds)
+        if not (self.scan and self.scan.sure):
+            self._note(self._gatherer.readings, seconds)
+            self._classify(seconds)
+
+        faces = report.cube.faces if report.cube else ()
+        in_view = [reading.side for reading in self._gatherer.readings]
+        wanted = wanted_sides(self.scan, in_view) if self.scan and in_view else []
+        self.progress = replace(
+            self.progress,
+            face=faces[0] if faces else None,
+            faces=faces,
+            held=self._gatherer.progress(faces[0].side) if faces else 0.0,
+            hint=report.hint,
+            arrow=arrow_towards(report.cube, wanted) if report.cube else None,
+            done=self._is_done(seconds, turned_about=len(in_view) > 1),
+        )
         return self.progress
 
     def retake(self, face: str | None = None) -> None:
         """Forget one face of the net, by default the one captured last."""
-        faces = self._faces()
+        faces = faces_of(self.scan) if self.scan else []
         if face or faces:
-            self._retakes, self._watcher = 0, FaceWatcher()  # so that a face still in view is read afresh
             face = face or faces[-1]
-            self._classify([reading for reading, shown in zip(self.readings, faces, strict=True) if shown != face])
+            kept = [reading for reading, shown in zip(self.readings, faces, strict=True) if shown != face]
+            self._forget_views()  # so that a face still in view is read afresh
+            self._edit(self._empty.of(kept))
 
     def correct(self, sticker: int, colour: str) -> None:
         """Set the colour of a sticker, which is given by its place in the net."""
         if not self.scan:
             raise InputError("No face has been read yet. Show one first.")
-        self._retakes = 0
-        self._adopt(self.scan.corrected({sticker_name(sticker, self.scan.size): colour}))
+        scan = self.scan.corrected({sticker_name(sticker, self.scan.size): colour})
+        self._edit(replace(self._collection, scan=scan))
 
-    def _faces(self) -> list[str | None]:
-        return faces_of(self.scan) if self.scan else []
+    def _forget_views(self) -> None:
+        self._gatherer = Gatherer()
+        self._noted: dict[Side | None, Reading] = {}  # the sides in view, as the classifier has them or is about to
+        self._news: dict[Side | None, Reading] = {}  # what it has yet to take in
+        self._classifying: Future[Collection] | None = None
+        self._sent: dict[Side | None, Reading] = {}  # the news that it is working on
+        self._classified_at = -np.inf
 
-    def _capture(self, reading: Reading) -> None:
-        self.progress = replace(self.progress, captures=self.progress.captures + 1)
-        readings = _thinned(self.readings)
-        if self.scan and reading.size != self.scan.size:
-            # Four pieces of a half-covered 3x3 look like a 2x2, so one capture does not settle the size.
-            # The size with more stickers captured wins.
-            self._other_size = [*self._other_size, reading][-_MOST_READINGS:]
-            if len(self._other_size) * reading.size**2 > len(readings) * self.scan.size**2:
-                readings, self._other_size = self._other_size, readings
-                self._classify(readings)
+    def _edit(self, collection: Collection) -> None:
+        """What the classifier is working on knows nothing of the user's change, and must be done again."""
+        if self._classifying:
+            self._news, self._classifying = self._sent | self._news, None
+        self._retakes, self._waiting_since = 0, None
+        self._adopt(collection)
+
+    def _note(self, readings: list[Reading], seconds: float) -> None:
+        """Count the captures among these, and set aside for the classifier whatever is news."""
+        if captures := sum(reading.side not in self._noted for reading in readings):
+            self.progress = replace(self.progress, captures=self.progress.captures + captures)
+            self._retakes += captures * bool(self.scan and not self.scan.missing)
+            self._waiting_since, self._classified_at = seconds, -np.inf
+        if news := {each.side: each for each in readings if tells_more(each, self._noted.get(each.side))}:
+            self._news |= news
+            self._noted = {each.side: news.get(each.side) or self._noted[each.side] for each in readings}
+
+    def _classify(self, seconds: float) -> None:
+        if self._classifying:
+            if self._classifying.done():
+                finished, self._classifying = self._classifying, None
+                self._adopt(finished.result())
+        elif self._news and abs(seconds - self._classified_at) > _REVISION_SECONDS:
+            self._sent, self._news, self._classified_at = self._news, {}, seconds
+            if self._executor:
+                self._classifying = self._executor.submit(self._collection.including, list(self._sent.values()))
+            else:
+                self._adopt(self._collection.including(list(self._sent.values())))
+
+    def _adopt(self, collection: Collection) -> None:
+        self._collection, self.scan = collection, collection.scan
+        if not (scan := self.scan):
+            self.progress = Progress(captures=self.progress.captures)
             return
-        if any(turned_between(earlier, reading) for earlier in readings):
+        if scan.missing:
             self._retakes = 0
-            self._classify([reading])
-            self.progress = replace(self.progress, prompt="A layer has been turned. Show the other five faces again")
-            return
-        if self.scan and self.scan.missing and reading.size == 3:  # lest a repeat be taken for a missing face
-            readings = [earlier for earlier in readings if earlier.known or not are_duplicates(earlier, reading)]
-        self._retakes += bool(self.scan and not self.scan.missing)
-        self._classify([*readings, reading])
-
-    def _classify(self, readings: list[Reading]) -> None:
-        """Make the scan from these readings, less any that are of the cube before a turn."""
-        while readings:
-            scan = scan_readings(readings, mirror=self._mirror, palette=self._palette)
-            if not (stale := outdated(scan)):
-                return self._adopt(scan)
-            readings = [reading for reading in readings if reading not in stale]
-        self.scan, self.progress = None, Progress(captures=self.progress.captures)
-        return None
-
-    def _adopt(self, scan: Scan) -> None:
-        self.scan, self._waiting_since = scan, None
-        # A tie may come from one face being taken for two, and showing the cube again can mend that.
-        pairs = combinations(zip(scan.readings, self._faces(), strict=True), 2)
-        one_as_two = any(face != other and are_duplicates(first, second) for (first, face), (second, other) in pairs)
-        retake_may_help = scan.retake is not None or scan.impossible or one_as_two
-        hopeless = not retake_may_help or self._retakes >= _RETAKES
+        self._hopeless = not (scan.missing or scan.retake or scan.impossible or has_one_face_as_two(scan))
         names = [sticker_name(sticker, scan.size) for sticker in range(len(scan.colours))]
         self.progress = replace(
             self.progress,
-            prompt=_prompt(scan),
+            prompt=prompt_for(scan, collection.turned),
             colours=tuple(scan.colours),
             doubtful=frozenset(map(names.index, scan.doubtful)),
             missing=tuple(scan.scheme[face] for face in scan.missing),
-            done=scan.sure or (hopeless and not scan.missing),
+            done=scan.sure or self._hopeless,
         )
 
-
-def _thinned(readings: list[Reading]) -> list[Reading]:
-    """Room for one more, at the cost of the older of the two that are most alike. A user's corrections stay."""
-    if len(readings) < _MOST_READINGS:
-        return readings
-    older, _ = max(combinations(readings, 2), key=lambda pair: (not pair[0].known, compare_faces(*pair).log_odds))
-    return [reading for reading in readings if reading is not older]
-
-
-def _prompt(scan: Scan) -> str:
-    if scan.sure:
-        return "The cube is read"
-    by_centres = scan.size == 3 and scan.scheme.has_centres
-    if scan.missing and not by_centres:
-        return f"Show another face: {len(scan.missing)} to go"
-    if scan.missing:
-        return f"Show the {listed((scan.scheme[face] for face in scan.missing), 'or')} centre"
-    if scan.retake and by_centres:
-        return f"Show the {scan.scheme[scan.retake]} centre again"
-    if scan.retake:
-        stickers = scan.size**2
-        first = FACES.index(scan.retake) * stickers
-        named = scan.colours[first : first + (stickers if scan.size == 2 else scan.size)]
-        return f"Show the face with {', '.join(map(str, named))}{'' if scan.size == 2 else ' in a row'} again"
-    return scan.problem
+    def _is_done(self, seconds: float, turned_about: bool) -> bool:
+        if self._waiting_since is None:
+            self._waiting_since = seconds
+        if not self.scan or self.scan.missing:
+            return False
+        if self.scan.sure:
+            return True
+        patience = _TIE_SECONDS * turned_about if self._hopeless else _RETAKE_SECONDS
+        return not self._classifying and (self._retakes >= _RETAKES or seconds - self._waiting_since >= patience)
