@@ -104,11 +104,11 @@ def test_an_empty_view_gets_a_hint_after_a_while():
     assert [live.feed(wall, seconds).hint for seconds in (0, 1, 3)] == ["", "", Hint.NO_FACE]
 
 
-def test_a_sharp_face_that_keeps_moving_is_not_captured():
+def test_a_face_need_not_be_held_still():
     hand = Hand()
     poses = [replace(Pose.facing("F", fill=0.4), offset=(0.3 * step, 0)) for step in range(-4, 5)]
     progress = hand.feed(hand.picture("F", pose=pose) for pose in poses)
-    assert (progress.hint, progress.captures) == (Hint.MOVING, 0)
+    assert (progress.hint, progress.captures) == ("", 1)
 
 
 def test_glare_is_named():

@@ -110,6 +110,15 @@ class LiveScan:
         )
         return self.progress
 
+    def catch_up(self) -> None:
+        """Bring `scan` up to date with every frame so far. Call it when the frames stop before the scan is done."""
+        if self._classifying:
+            finished, self._classifying = self._classifying, None
+            self._adopt(finished.result())
+        if self._news and not (self.scan and self.scan.sure):
+            news, self._news = self._news, {}
+            self._adopt(self._collection.including(list(news.values())))
+
     def retake(self, face: str | None = None) -> None:
         """Forget one face of the net, by default the one captured last."""
         faces = faces_of(self.scan) if self.scan else []
