@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 
@@ -37,6 +38,7 @@ class ScanSession:
         self.scan, self._mirror, self._palette = scan, mirror, palette
         self.remarks: list[str] = []  # on how the pictures were taken in
         self._live: LiveScan | None = None
+        self._classifier: ThreadPoolExecutor | None = None  # for a camera, whose frames do not wait
         self._last_news: float | None = None  # when a frame last added to the scan
         self._uses_kept = False
         self._lock = threading.RLock()
@@ -83,7 +85,8 @@ class ScanSession:
             self.remarks = [
                 "Going on with the faces kept from the last attempt. If you have turned a layer, show all six."
             ]
-        self._live = LiveScan(mirror=self._mirror, palette=self._palette, readings=readings)
+        self._classifier = ThreadPoolExecutor(1, "classifier") if frames and frames.live else None
+        self._live = LiveScan(mirror=self._mirror, palette=self._palette, readings=readings, executor=self._classifier)
         self.scan, self._last_news = self._live.scan, None
 
     def feed(self, picture: np.ndarray, seconds: float) -> bool:
@@ -108,7 +111,9 @@ class ScanSession:
                 # A correction, or a retake, made in the view may have changed that.
                 if self.progress.done or not (wants_more or self._last_news is None):
                     break
+            self._catch_up()
         except DeviceError as fault:
+            self._catch_up()
             with suppress(OSError):
                 if self.scan:
                     keep_faces(self.scan.readings)
@@ -154,6 +159,12 @@ class ScanSession:
         with self._lock:
             self._read([])
 
+    def _catch_up(self) -> None:
+        with self._lock:
+            if self._live:
+                self._live.catch_up()
+                self.scan = self._live.scan
+
     def _scanned(self) -> Scan:
         if not self.scan:
             raise InputError("No face has been read yet. Show one first.")
@@ -165,7 +176,9 @@ class ScanSession:
 
     def _read(self, readings: Sequence[Reading]) -> None:
         if self._live:  # a new one, so that a face which is still in view is read afresh
-            self._live = LiveScan(mirror=self._mirror, palette=self._palette, readings=readings)
+            self._live = LiveScan(
+                mirror=self._mirror, palette=self._palette, readings=readings, executor=self._classifier
+            )
             self.scan, self._last_news = self._live.scan, None
         else:
             self.scan = scan_readings(readings, mirror=self._mirror, palette=self._palette) if readings else None
