@@ -1,6 +1,6 @@
 """Where a face of a cube lies in a picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -27,6 +27,8 @@ class Face:
     corners: np.ndarray  # 4 x 2 pixels, clockwise from the top left as shown; they may lie outside the picture
     score: float = 1.0  # 0 to 1: the chance that this is a whole face, with its layers lined up
     side: str = "F"  # of the cube that was fitted to its picture: see pose/fitted_cube.py
+    # For each sticker, 0 to 1: whether it shows, and is not a finger or a sliver. None if nothing speaks against any.
+    clarity: np.ndarray | None = field(default=None, repr=False)
 
     @property
     def homography(self) -> np.ndarray:

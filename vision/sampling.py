@@ -65,6 +65,8 @@ def read_face(image: np.ndarray, face: Face, name: str | None = None, source: st
         used = weights > 0
         if weights[used].sum() >= _LEAST_VISIBLE:
             samples[place], chances[place] = _two_modes(piece[used], weights[used], floor, is_centre)
+    if face.clarity is not None:
+        chances *= face.clarity[:, None]
     return Reading(samples, chances, name, source=source, image=image, face=face)
 
 

@@ -8,14 +8,16 @@ import pytest
 from cubebot.cube import FACES, State
 from cubebot.support import InputError
 from cubebot.vision import render_faces, scan_images
-from cubebot.vision.rendered import STYLES
+from cubebot.vision.rendered import STYLES, Pose, RenderedCamera
 
 NEAR = State.from_scramble("R")  # its faces fit together in more than one way, so only names make it sure
 
 
 @pytest.fixture(scope="module")
 def photos():
-    return render_faces(NEAR, seed=1, style="black")
+    """Face on, as a glimpse of a second face would settle the tie."""
+    camera = RenderedCamera(1, style="black")
+    return [camera.picture(NEAR, Pose.facing(face)) for face in FACES]
 
 
 def save(folder, photos, names):

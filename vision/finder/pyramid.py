@@ -7,6 +7,7 @@ matrices that move between sizes and along a grid are here too.
 import cv2
 import numpy as np
 
+from ...support import InputError
 from ..face import project
 from .colours import largest_channel
 
@@ -20,6 +21,11 @@ class Pyramid:
     """A picture's `levels`, the largest first. Grids are in the pixels of the first level."""
 
     def __init__(self, image: np.ndarray) -> None:
+        shape = getattr(image, "shape", ())
+        if len(shape) != 3 or shape[2] != 3 or 0 in shape or image.dtype != np.uint8:
+            raise InputError(
+                "A picture must be a height x width x 3 array of uint8, in BGR order, as load_image gives."
+            )
         original_size = np.array(image.shape[1::-1])
         scale = (_AREA / original_size.prod()) ** 0.5
         unit = 2**_HALVINGS  # sides are multiples of this, so that every halving is exact

@@ -24,11 +24,11 @@ from .edges import OUTWARDS, edge_points
 from .pyramid import Pyramid, shift
 
 # How firmly each unknown is held at zero, in the weight of one clear edge. It decides what the edges leave open.
-_HOLD_SHAPE, _HOLD_POSITION, _HOLD_PERSPECTIVE, _HOLD_WIDTH = 0.3, 0.05, 5, 0.3
+_HOLD_SHAPE, _HOLD_POSITION, _HOLD_PERSPECTIVE, HOLD_WIDTH = 0.3, 0.05, 5, 0.3
 _DAMPING = np.diag([
     _HOLD_SHAPE, _HOLD_SHAPE, _HOLD_POSITION,
     _HOLD_SHAPE, _HOLD_SHAPE, _HOLD_POSITION,
-    _HOLD_PERSPECTIVE, _HOLD_PERSPECTIVE, _HOLD_WIDTH,
+    _HOLD_PERSPECTIVE, _HOLD_PERSPECTIVE, HOLD_WIDTH,
 ])  # fmt: skip
 _TOLERANCES = (0.08, 0.05, 0.04, 0.04)  # cells, for each round: an edge that misses by this keeps a quarter of its say
 
@@ -43,25 +43,35 @@ def refined(pyramid: Pyramid, cells: Cells, trust: np.ndarray, margin: int) -> C
 
     `trust` [row, column] is how much each cell's edges count in the fit.
     """
-    change = _best_change(cells, trust)
+    weights = (cells.strength * trust[..., None, None]).ravel()
+    change = robust_step(edge_jacobian(cells.count), cells.distance.ravel(), weights, cells.half_width, _DAMPING)
     correction = np.eye(3) + np.append(change[:-1], 0).reshape(3, 3)
     middle = (cells.count - 1) / 2  # the correction is about the middle of the square
     grid = cells.grid @ shift(middle, middle) @ correction @ shift(-middle - margin, -middle - margin)
     return Cells.measure(pyramid, grid, cells.count + 2 * margin, cells.half_width + change[-1])
 
 
-def _best_change(cells: Cells, trust: np.ndarray) -> np.ndarray:
-    """The changes to the homography's entries, row by row without its last, and then to the half width."""
-    jacobian = _jacobian(cells.count)
-    offsets = measured = cells.distance.ravel() - cells.half_width
-    weights = first_weights = (cells.strength * trust[..., None, None]).ravel()
-    change = np.zeros(len(_DAMPING))
+def robust_step(
+    jacobian: np.ndarray,
+    distances: np.ndarray,
+    weights: np.ndarray,
+    half_width: float,
+    damping: np.ndarray,
+    pull: np.ndarray | float = 0,
+) -> np.ndarray:
+    """The change to each unknown, of which the half width is the last, that best explains the edges' distances.
+
+    `damping` and `pull` are what priors add to the two sides of the normal equations.
+    """
+    offsets = measured = distances - half_width
+    first_weights = weights
+    change = np.zeros(len(damping))
     for tolerance in _TOLERANCES:
         weighted = jacobian.T * weights
-        change = np.linalg.solve(weighted @ jacobian + _DAMPING, weighted @ offsets)
+        change = np.linalg.solve(weighted @ jacobian + damping, weighted @ offsets + pull)
         predicted = jacobian @ change
 
-        border = max(0, _PIECE_END - cells.half_width - change[-1])
+        border = max(0, _PIECE_END - half_width - change[-1])
         is_piece_edge = measured - predicted > max(_LEAST_BORDER, _BORDER_SHARE * border)
         offsets = measured - border * is_piece_edge
 
@@ -70,7 +80,7 @@ def _best_change(cells: Cells, trust: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _jacobian(count: int) -> np.ndarray:
+def edge_jacobian(count: int) -> np.ndarray:
     """[edge, unknown]: how far each edge moves outwards for a small change in each unknown.
 
     With the changes [[a, b, c], [d, e, f], [g, h, 0]], the point (x, y) moves, to first order, by

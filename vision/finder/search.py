@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...support import InputError
 from ..face import UNIT_SQUARE, Face, project
 from .cells import Cells
 from .detection import Detection
@@ -27,8 +26,8 @@ from .windows import likely_windows, typical_score, wall_colour
 # Log odds of a detection.
 _HOPELESS = -5  # not worth a second fit
 _EXPECTED = -2  # enough for a face that is known to be in the picture
-_FOUND = 0  # enough for any face
-_LIKELY = 2  # ends the search after this round
+FOUND = 0  # enough for any face
+LIKELY = 2  # ends the search after this round
 _CERTAIN = 5  # ends it at once
 
 # Cells by which an edge may miss its place, while the grid is still rough.
@@ -55,7 +54,7 @@ def find_face(image: np.ndarray, size: int | None = None, *, near: Face | None =
 
     With `size`, only a face of that size is sought. `near` is where to look first, such as the last frame's face.
     """
-    return _find(image, size, near, _FOUND)
+    return _find(image, size, near, FOUND)
 
 
 def find_expected_face(image: np.ndarray, size: int, near: Sequence[Face]) -> Face | None:
@@ -65,9 +64,6 @@ def find_expected_face(image: np.ndarray, size: int, near: Sequence[Face]) -> Fa
 
 
 def _find(image: np.ndarray, size: int | None, near: Face | None, least_log_odds: float) -> Face | None:
-    shape = getattr(image, "shape", ())
-    if len(shape) != 3 or shape[2] != 3 or 0 in shape or image.dtype != np.uint8:
-        raise InputError("A picture must be a height x width x 3 array of uint8, in BGR order, as load_image gives.")
     pyramid = Pyramid(image)
     best = _search(pyramid, size, near)
     if best is None or best.log_odds < least_log_odds:
@@ -78,23 +74,32 @@ def _find(image: np.ndarray, size: int | None, near: Face | None, least_log_odds
 def _search(pyramid: Pyramid, size: int | None, near: Face | None) -> Detection | None:
     best = None
     for guesses in rounds_of_guesses(pyramid, near):
-        for guess in guesses:
-            for window, wall in windows_around(pyramid, guess, size):
-                detection = _detect(pyramid, window, wall)
-                # A square of one colour may be tiles, which must not hide a cube beside them.
-                if detection.log_odds > _CERTAIN and not detection.is_one_colour:
-                    return detection
-                best = max(best or detection, detection, key=_rank)
-        if best and best.log_odds > _LIKELY:
+        for detection in detections(pyramid, guesses, size):
+            if is_certain(detection):
+                return detection
+            best = max(best or detection, detection, key=rank)
+        if best and best.log_odds > LIKELY:
             break
     return best
 
 
-def _rank(detection: Detection) -> tuple[float, float]:
+def detections(pyramid: Pyramid, guesses: Iterable[np.ndarray], size: int | None) -> Iterator[Detection]:
+    """Steps 2 to 4, for each guess in turn."""
+    for guess in guesses:
+        for window, wall in windows_around(pyramid, guess, size):
+            yield _detect(pyramid, window, wall)
+
+
+def is_certain(detection: Detection) -> bool:
+    """A square of one colour never is: it may be tiles, which must not hide a cube beside them."""
+    return detection.log_odds > _CERTAIN and not detection.is_one_colour
+
+
+def rank(detection: Detection) -> tuple[float, float]:
     """The most face-like square wins, lined up or not. But any likely face of several colours beats tiles."""
     may_be_tiles = detection.is_one_colour and detection.size <= 3
     log_odds = detection.face_log_odds
-    return min(log_odds, _LIKELY) if may_be_tiles else log_odds, log_odds
+    return min(log_odds, LIKELY) if may_be_tiles else log_odds, log_odds
 
 
 def rounds_of_guesses(pyramid: Pyramid, near: Face | None = None) -> Iterator[Iterable[np.ndarray]]:

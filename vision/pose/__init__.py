@@ -1,6 +1,6 @@
 """Fitting a whole cube to a picture, which gives every face that shows."""
 
 from .fitted_cube import FittedCube
-from .search import find_cube, find_faces
+from .tracking import find_cube, find_faces
 
 __all__ = ["FittedCube", "find_cube", "find_faces"]

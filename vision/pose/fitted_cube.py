@@ -1,6 +1,7 @@
 """Where a whole cube lies in a picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -28,6 +29,7 @@ class FittedCube:
     camera: np.ndarray  # the 3x4 projection matrix, from the cube's axes to pixels
     faces: tuple[Face, ...] = ()  # those that can be read, the most face-on first, each upright as in the net
     tracked: bool = False  # the sides have the names that they had in the frame before
+    track: Any = field(default=None, repr=False)  # what tracking.py keeps for the next frame
 
     def project(self, points: np.ndarray) -> np.ndarray:
         """The pixels of these points, as rows."""

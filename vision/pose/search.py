@@ -1,27 +1,65 @@
-"""Finding a whole cube in a picture."""
+"""Finding a whole cube in a picture, with no frame before it to go by.
 
-import cv2
-import numpy as np
+The finder proposes squares of stickers, and each is grown into a cube. Two or three sides that fit one cube are proof
+enough, even where none of them would convince the finder alone. A single side has to convince the finder.
+"""
+
+from typing import NamedTuple
 
 from ..face import Face
-from ..finder import find_face
-from .fitted_cube import FittedCube
+from ..finder.detection import Detection
+from ..finder.pyramid import Pyramid
+from ..finder.search import FOUND, LIKELY, as_face, detections, is_certain, rank, rounds_of_guesses
+from .growing import enlarged, grown, shifted
+from .measured_cube import MeasuredCube
 
-_FRONT = np.array([(-1, 1, 1), (1, 1, 1), (1, -1, 1), (-1, -1, 1)], float)
-
-
-def find_faces(image: np.ndarray, size: int | None = None) -> list[Face]:
-    """Every face of a cube that can be read in this BGR picture, the most face-on first."""
-    cube = find_cube(image, size)
-    return list(cube.faces) if cube else []
+_WORTH_GROWING = -12  # log odds of a square. They are low for a slanted side with more stickers beyond its edges.
+_LEAST_EVIDENCE = 0.35  # for each cell of one side
 
 
-def find_cube(image: np.ndarray, size: int | None = None, *, near: FittedCube | None = None) -> FittedCube | None:
-    """`near` is the cube in the frame before, from which it is tracked."""
-    if not (face := find_face(image, size, near=near.faces[0] if near else None)):
+class Find(NamedTuple):
+    cube: MeasuredCube  # with F as its most face-on side
+    only_face: Face | None = None  # as the finder has it, if no other side can be read
+
+
+def search(pyramid: Pyramid, size: int | None) -> Find | None:
+    square: Detection | None = None
+    best: MeasuredCube | None = None
+    for guesses in rounds_of_guesses(pyramid):
+        for detection in detections(pyramid, guesses, size):
+            square = detection if is_certain(detection) else max(square or detection, detection, key=rank)
+            if detection.face_log_odds < _WORTH_GROWING:
+                continue
+            cube = grown(pyramid, detection.grid, detection.size)
+            best = max(best or cube, cube, key=lambda each: each.evidence)
+            # Two sides also fit a cube whose edge is a row out, so for them the other guesses are worth trying.
+            if len(best.readable) == 3 or (is_certain(detection) and len(best.readable) < 2):
+                break
+        if best and square and (_is_solid(best) or square.log_odds > LIKELY):
+            break
+    if not square or not best:
         return None
-    height, width = image.shape[:2]
-    lens = np.array([[max(width, height), 0, width / 2], [0, max(width, height), height / 2], [0, 0, 1]])
-    _, turn, place = cv2.solvePnP(_FRONT, face.corners.astype(float), lens, np.zeros(4), flags=cv2.SOLVEPNP_SQPNP)
-    rotation = cv2.Rodrigues(turn)[0]
-    return FittedCube(face.size, rotation, lens @ np.column_stack([rotation, place]), (face,))
+
+    if len(best.readable) == 2 or (len(best.readable) < 2 and square.log_odds <= LIKELY):
+        best = shifted(pyramid, best)
+    if _is_solid(best):
+        return _whole(pyramid, best, size)
+    if square.log_odds < FOUND:
+        return None
+    return _single(pyramid, square, grown(pyramid, square.grid, square.size))
+
+
+def _is_solid(cube: MeasuredCube) -> bool:
+    """Whether it shows more than one side, and so cannot be a flat pattern."""
+    return len(cube.readable) > 1 and cube.evidence > _LEAST_EVIDENCE * cube.projection.size**2
+
+
+def _whole(pyramid: Pyramid, cube: MeasuredCube, size: int | None) -> Find | None:
+    cube = enlarged(pyramid, cube)
+    if size not in (None, cube.projection.size):
+        return None
+    return Find(cube.renamed(pyramid, cube.projection.upright()))
+
+
+def _single(pyramid: Pyramid, square: Detection, cube: MeasuredCube) -> Find:
+    return Find(cube.renamed(pyramid, cube.projection.upright()), as_face(pyramid, square))

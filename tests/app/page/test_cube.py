@@ -5,6 +5,7 @@ import pytest
 
 from cubebot.cube import FACES, STANDARD_SCHEME, Scheme, State
 from cubebot.vision import render_faces
+from cubebot.vision.rendered import Pose, RenderedCamera
 
 
 def painted(state, scheme=STANDARD_SCHEME):
@@ -88,7 +89,8 @@ def test_photos_add_up_and_one_face_can_be_retaken(serve, scrambled):
 @pytest.mark.parametrize("named", [False, True])
 def test_a_tie_waits_for_the_user_unless_the_files_name_the_faces(serve, named):
     client, state = serve(), State.from_scramble("R")
-    cube = upload(client, render_faces(state, seed=4), FACES if named else None)
+    face_on = [RenderedCamera(4).picture(state, Pose.facing(face)) for face in FACES]
+    cube = upload(client, face_on, FACES if named else None)
     assert cube["ready"] == named
     if not named:
         assert cube["doubtful"]

@@ -1,0 +1,141 @@
+"""Following a cube from frame to frame, so that its sides keep their names.
+
+1. Lucas-Kanade optical flow finds where the crossings of the last frame's seams have gone.
+2. The projection is fitted to those points, and then to the stickers' edges, so that errors do not add up.
+3. A side seen face on may go on to lean either way. So while only one can be read, the other lean is tried too.
+4. If no side can be read, and now and then anyway, the picture is searched afresh. What that finds takes the names of
+   the tracked cube, if it lies in the same place.
+
+While a hand or a turning layer spoils every side, the flow alone carries the cube for a few frames.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ..face import Face, project
+from ..finder.pyramid import Pyramid, zoom
+from .adjustment import fitted_to_points
+from .fitted_cube import FittedCube
+from .growing import settled
+from .measured_cube import MeasuredCube
+from .projection import LOG_SCALE, Projection, X, Y
+from .search import Find, search
+
+# Optical flow.
+_LEVEL = 1  # of the pyramid
+_WINDOW, _HALVINGS = (15, 15), 3
+_ROUND_TRIP_MISS = 1.5  # pixels by which a point may miss its start, when it is tracked back again
+_FEWEST_POINTS = 5
+_LEAST_FACING = 0.3  # of a side whose points are tracked
+
+_REFINEMENTS = 2
+_CLEAR_GAIN = 0.5  # in evidence, for which the tracked cube is given up for another
+
+# Frames.
+_SEARCH_EVERY = 15  # so that the tracker does not stay on something else once a cube has come
+_SEARCH_EVERY_UNREAD = 3
+_MOST_UNREAD = 20
+
+# A cube that was found afresh is the tracked one if it lies within these.
+_SAME_ANGLE = np.radians(28)
+_SAME_PLACE = 0.6  # half cubes
+
+
+@dataclass(frozen=True)
+class _Track:
+    cube: MeasuredCube
+    grey: np.ndarray
+    unread: int  # frames since a side could be read
+    age: int  # frames since the picture was searched
+
+
+def find_faces(image: np.ndarray, size: int | None = None) -> list[Face]:
+    """Every face of a cube that can be read in this BGR picture, the most face-on first."""
+    cube = find_cube(image, size)
+    return list(cube.faces) if cube else []
+
+
+def find_cube(image: np.ndarray, size: int | None = None, *, near: FittedCube | None = None) -> FittedCube | None:
+    """`near` is the cube in the frame before, from which it is tracked."""
+    pyramid = Pyramid(image)
+    grey = cv2.cvtColor(pyramid.levels[_LEVEL], cv2.COLOR_BGR2GRAY)
+    track: _Track | None = near.track if near and size in (None, near.size) else None
+    cube = _followed(pyramid, grey, track) if track and track.grey.shape == grey.shape else None
+    if not track or not cube:
+        found = search(pyramid, size)
+        return found and _fitted(pyramid, found, _Track(found.cube, grey, 0, 0), tracked=False)
+
+    unread, age = 0 if cube.readable else track.unread + 1, track.age + 1
+    if age >= _SEARCH_EVERY or unread % _SEARCH_EVERY_UNREAD == 1:
+        found, age = search(pyramid, size), 0
+        if found and not _is_same(found.cube.projection, cube.projection):
+            if unread or found.cube.evidence > cube.evidence + _CLEAR_GAIN:
+                return _fitted(pyramid, found, _Track(found.cube, grey, 0, 0), tracked=False)
+        elif found and found.cube.evidence > cube.evidence:
+            cube = found.cube.renamed(pyramid, found.cube.projection.renamed(cube.projection.rotation))
+            unread = 0 if cube.readable else unread
+    if unread > _MOST_UNREAD:
+        return None
+    return _fitted(pyramid, Find(cube), _Track(cube, grey, unread, age), tracked=True)
+
+
+def _followed(pyramid: Pyramid, grey: np.ndarray, track: _Track) -> MeasuredCube | None:
+    """Steps 1 to 3."""
+    if not (projection := _flowed(track.cube.projection, track.grey, grey)):
+        return None
+    carried = MeasuredCube.of(pyramid, projection, track.cube.half_width)
+    cube = settled(pyramid, carried, _REFINEMENTS)
+    if not cube.readable:
+        return cube if cube.evidence > 0 else carried
+    if len(cube.readable) == 1:
+        leans = Projection.of_front(cube.projection.grid(cube.readable[0]), projection.size)
+        leans = [each.renamed(cube.projection.rotation) for each in leans]
+        other = max(leans, key=lambda each: _angle(each, cube.projection))
+        other = MeasuredCube.of(pyramid, other, cube.half_width)
+        if len(other.cells) > 1 and other.promise > cube.promise:
+            other = settled(pyramid, other, _REFINEMENTS)
+            if other.evidence > cube.evidence + _CLEAR_GAIN:
+                return other
+    return cube
+
+
+def _flowed(projection: Projection, before: np.ndarray, now: np.ndarray) -> Projection | None:
+    sides = [side for side, facing in projection.facing.items() if facing > _LEAST_FACING]
+    along = np.linspace(-0.5, 0.5, projection.size + 1) * projection.size
+    along[[0, -1]] *= 1 - 0.5 / projection.size  # the outer ones lie a little inside, away from the background
+    places = np.dstack(np.meshgrid(along, along)).reshape(-1, 2)
+    to_level = zoom(0.5**_LEVEL, 0.5**_LEVEL)
+    grids = to_level @ projection.nudged_grids(sides)[0]
+    starts = np.vstack([project(grid, places) for grid in grids]).astype(np.float32)
+
+    ends, there = _flow(before, now, starts)
+    returns, back = _flow(now, before, ends)
+    is_good = there & back & (np.linalg.norm(returns - starts, axis=1) < _ROUND_TRIP_MISS)
+    if is_good.sum() < _FEWEST_POINTS:
+        return None
+    pixels = np.where(is_good[:, None], project(np.linalg.inv(to_level), ends), np.nan)
+    return fitted_to_points(projection, sides, places, pixels.reshape(len(sides), -1, 2))
+
+
+def _flow(before: np.ndarray, now: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    ends, status, _ = cv2.calcOpticalFlowPyrLK(before, now, points, points.copy(), winSize=_WINDOW, maxLevel=_HALVINGS)
+    return ends, status.ravel() == 1
+
+
+def _is_same(found: Projection, tracked: Projection) -> bool:
+    distance = np.linalg.norm((found.unknowns - tracked.unknowns)[[X, Y]]) / np.exp(tracked.unknowns[LOG_SCALE])
+    angle = _angle(found.renamed(tracked.rotation), tracked)
+    return bool(found.size == tracked.size and distance < _SAME_PLACE and angle < _SAME_ANGLE)
+
+
+def _angle(one: Projection, other: Projection) -> float:
+    return float(np.arccos(np.clip(((one.rotation * other.rotation).sum() - 1) / 2, -1, 1)))
+
+
+def _fitted(pyramid: Pyramid, found: Find, track: _Track, *, tracked: bool) -> FittedCube:
+    cube, projection = found.cube, found.cube.projection
+    faces = (found.only_face,) if found.only_face else tuple(cube.face(side, pyramid) for side in cube.readable)
+    camera = pyramid.to_picture @ projection.cameras[0]
+    return FittedCube(projection.size, projection.rotation, camera, faces, tracked, track)
