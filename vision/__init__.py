@@ -17,6 +17,7 @@ from .reading import Reading
 from .rendered import render_faces
 from .report import write_report
 from .result import Scan
+from .retaking import retake_face
 from .sampling import read_face
 from .scan import scan_images, scan_readings, scan_rgb
 
@@ -33,6 +34,7 @@ __all__ = [
     "load_image",
     "read_face",
     "render_faces",
+    "retake_face",
     "scan_images",
     "scan_readings",
     "scan_rgb",

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from ..cube import COLOURS, Scheme, State
+from ..cube import COLOURS, IllegalCube, Scheme, State
 from ..cube.geometry import sticker_name
 from ..support import InputError
 from .classifier.classification import Net, Placement
 from .classifier.decision import classify
 from .classifier.palette import Palette
 from .doubts import Doubt, OtherDoubt, listed, worded
+from .edits import Colours, Evidence, cube_or_fault, judge
 from .reading import Reading
 
 
@@ -37,6 +38,7 @@ class Scan:
     _palette: Palette | None = field(default=None, repr=False)
     _doubts: tuple[Doubt, ...] = field(default=(), repr=False)
     _candidate_nets: tuple[Net, ...] = field(default=(), repr=False)  # how the readings lie in each candidate
+    _evidence: Evidence | None = field(default=None, repr=False)  # once a person has touched the net
 
     def __post_init__(self) -> None:
         # A program may set or clear `problem` itself, as with `dataclasses.replace`. The doubts then follow it.
@@ -67,6 +69,7 @@ class Scan:
         if self.state is None or (candidate is not None and not 0 <= candidate < len(self.candidates)):
             raise InputError("There is no such cube to confirm. Correct the stickers first.")
         sure = replace(self, problem="", doubtful=(), retake=None, candidates=(), _candidate_nets=())
+        sure = replace(sure, _evidence=Evidence())
         if candidate is None:
             return sure
         state = self.candidates[candidate]
@@ -75,25 +78,19 @@ class Scan:
         return replace(sure, state=state, colours=self.scheme.paint(state))
 
     def corrected(self, corrections: Mapping[str, str]) -> Scan:
-        """The scan with some stickers of its net set, as in `{"U3": "red"}`. Its `readings` remember them."""
+        """The scan with some stickers of its net set, as in `{"U3": "red"}`. Its `readings` remember them.
+
+        No other sticker changes. Only in a tie, where the faces' places are open, do colours that one of the cubes has
+        choose that cube.
+        """
         wanted = {_sticker(name, self.size): _colour(colour) for name, colour in corrections.items()}
-        # In a tie the colours are right and only their places are open, so first look for a cube that has these.
-        if self.candidates:
-            scan = classified(self.readings, self._mirror, self._palette, wanted)
-            if all(scan.colours[sticker] == colour for sticker, colour in wanted.items()):
-                return replace(scan, readings=scan._readings_with(wanted))
         if unseen := [sticker_name(sticker, self.size) for sticker in wanted if self.colours[sticker] is None]:
             raise InputError(f"{unseen[0]} cannot be set, as its face has not been seen. {self.problem}")
-        return classified(self._readings_with(wanted), self._mirror, self._palette, wanted)
-
-    def _readings_with(self, wanted: Mapping[int, str]) -> tuple[Reading, ...]:
-        """The readings, each knowing the colours of those stickers of the net that it shows."""
-        readings = []
-        for reading, placement in zip(self.readings, self.placements, strict=True):
-            stickers = placement.stickers if placement else ()
-            known = {place: wanted[sticker] for place, sticker in enumerate(stickers) if sticker in wanted}
-            readings.append(replace(reading, known={**reading.known, **known}))
-        return tuple(readings)
+        if is_tie(self) and not self._evidence:
+            chosen = classified(self.readings, self._mirror, self._palette, wanted)
+            if has_colours(chosen.colours, wanted):
+                return painted(chosen, wanted)
+        return painted(self, wanted)
 
 
 def classified(
@@ -121,6 +118,83 @@ def classified(
         _doubts=result.doubts,
         _candidate_nets=result.candidates,
     )
+
+
+def painted(scan: Scan, wanted: Mapping[int, str]) -> Scan:
+    """The scan with these stickers of its net set, and no other. See edits.py."""
+    readings = []
+    for reading, placement in zip(scan.readings, scan.placements, strict=True):
+        stickers = placement.stickers if placement else ()
+        known = {place: wanted[sticker] for place, sticker in enumerate(stickers) if sticker in wanted}
+        readings.append(replace(reading, known={**reading.known, **known}) if known else reading)
+    edited = replace(
+        scan,
+        colours=tuple(wanted.get(sticker, colour) for sticker, colour in enumerate(scan.colours)),
+        readings=tuple(readings),
+        inferred=tuple(name for name in scan.inferred if _sticker(name, scan.size) not in wanted),
+    )
+    edited = judged(edited, evidence_of(scan).settling(wanted))
+    return _with_fewer_doubts(edited) if edited.state and edited.doubtful else edited
+
+
+def judged(scan: Scan, evidence: Evidence) -> Scan:
+    """The scan with all that follows from its `colours` brought up to date."""
+    verdict = judge(scan.colours, scan.scheme, evidence)
+    by_hand = set_by_hand(scan)
+    rivals = [net for net in scan._candidate_nets if has_colours(net.colours, by_hand)]
+    return replace(
+        scan,
+        state=verdict.state,
+        scheme=verdict.scheme,
+        missing=verdict.missing,
+        doubtful=verdict.doubtful,
+        retake=verdict.retake,
+        candidates=tuple(net.state for net in rivals if net.state and verdict.state and verdict.doubts),
+        problem=worded(verdict.doubts),
+        _doubts=verdict.doubts,
+        _evidence=replace(
+            evidence,
+            was_whole=evidence.was_whole or bool(verdict.state),
+            was_real=evidence.was_real or bool(verdict.state),
+            retaken=evidence.retaken if verdict.doubts else {},
+        ),
+    )
+
+
+def evidence_of(scan: Scan) -> Evidence:
+    if scan._evidence:
+        return scan._evidence
+    doubtful = frozenset(_sticker(name, scan.size) for name in scan.doubtful)
+    if scan.state:
+        return Evidence(doubtful, scan.doubts)
+    fault = None if scan.missing else cube_or_fault(scan.colours, scan.scheme)
+    at_fault = fault.stickers if isinstance(fault, IllegalCube) else ()
+    return Evidence(doubtful.difference(at_fault), was_whole=not scan.missing, was_real=False)
+
+
+def set_by_hand(scan: Scan) -> dict[int, str]:
+    """The stickers of the net that a person has set."""
+    placed = zip(scan.readings, scan.placements, strict=True)
+    return {place.stickers[at]: colour for reading, place in placed if place for at, colour in reading.known.items()}
+
+
+def has_colours(colours: Colours, wanted: Mapping[int, str]) -> bool:
+    return all(colours[sticker] == colour for sticker, colour in wanted.items())
+
+
+def is_tie(scan: Scan) -> bool:
+    """Whether every colour is clear, and yet the faces fit together as several cubes."""
+    return bool(scan.candidates) and not scan.retake
+
+
+def _with_fewer_doubts(scan: Scan) -> Scan:
+    """One sticker often settles others. They lose their doubt if the classifier, told of it, finds this very net."""
+    again = classified(scan.readings, scan._mirror, scan._palette, set_by_hand(scan))
+    if again.colours != scan.colours or not (again.sure or again.doubtful):
+        return scan
+    evidence = evidence_of(scan)
+    settled = evidence.unclear - evidence_of(again).unclear
+    return judged(scan, evidence.settling(settled)) if again.sure or settled != evidence.unclear else scan
 
 
 def _sticker(name: str, size: int) -> int:

@@ -138,7 +138,10 @@ def test_doubt_names_its_stickers_and_a_retake_or_a_correction_ends_it(sense, sh
     assert f"show the {scan.scheme[scan.retake]} centre again" in scan.problem
     retaken = scan_readings([*scan.readings, show(sense(State.solved(), 1))[FACES.index(scan.retake)]])
     assert (retaken.state, retaken.sure) == (State.solved(), True)
-    fixed = scan.corrected({"f2": "Red"})
+    assert scan.corrected({"F2": "green"}).sure  # as it was guessed, which settles the other two
+    begun = scan.corrected({"f2": "Red"})
+    assert ([begun.colours[at] for at in (10, 19, 37)], begun.sure) == (["red", "red", "orange"], False)
+    fixed = begun.corrected({"R2": "orange", "L2": "green"})
     assert fixed.sure
     assert [fixed.colours[at] for at in (10, 19, 37)] == ["orange", "red", "green"]
     assert scan_readings(fixed.readings).state == fixed.state
