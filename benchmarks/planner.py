@@ -20,7 +20,7 @@ import kociemba
 from common import random_states
 
 from cubebot.robot import Profile, Robot, plan, preset, translate
-from cubebot.robot.planner import build_rig_tables, plan_without_building, warm_up
+from cubebot.robot.planner import build_rig_tables, warm_up
 from cubebot.robot.rigs import RIGS
 from cubebot.solver.store import Table
 
@@ -72,7 +72,7 @@ def untabled(rig, states):
     with mock.patch.object(Table, "load_if_built", return_value=None):
         warm_up(profile)
         began = time.perf_counter()
-        plans = [plan_without_building(state, profile) for state in states]
+        plans = [plan(state, profile, may_build=False) for state in states]
         each = (time.perf_counter() - began) / len(states)
     ours = mean(planned.seconds for planned in plans)
     theirs = mean(translate(peer(state), profile).seconds for state in states)

@@ -2,7 +2,7 @@
 
 `translate` finds the fastest actions that make given moves. `plan` also chooses the moves, by a search in the robot's
 own seconds (solver/weighted/). That search needs a large table for each rig and timing, which takes up to a minute to
-build, so whatever has a person waiting beside a robot calls `plan_without_building`.
+build, so whatever has a person waiting beside a robot plans with `may_build=False`.
 """
 
 import math
@@ -38,6 +38,7 @@ def plan(
     time: float | None = None,
     stance: Stance | None = None,
     known: Moves | str | None = None,
+    may_build: bool = True,
 ) -> Plan:
     """The fastest actions found that solve a cube, or turn it into `target`: a state or the name of a pattern.
 
@@ -45,52 +46,11 @@ def plan(
     and repeats exactly.
     With `stance` the rig holds the cube already, in that way.
     `known` is moves that reach the target, such as the inverse of the scramble. The plan is never slower than those.
+    Without `may_build`, a rig whose tables are not built yet gets the fastest translation of several short answers.
 
     >>> [action.name for action in plan(State.from_scramble("U2 R L'"), preset("six-motor")).actions]
     ["R' L", 'U2']
     """
-    return _plan(state, profile, target, time, stance, known, may_build=True)
-
-
-def plan_without_building(
-    state: State | str,
-    profile: Profile,
-    *,
-    target: State | str | None = None,
-    time: float | None = None,
-    stance: Stance | None = None,
-    known: Moves | str | None = None,
-) -> Plan:
-    """`plan`, if the rig's tables exist. Otherwise the fastest translation of several short answers."""
-    return _plan(state, profile, target, time, stance, known, may_build=False)
-
-
-def has_rig_tables(profile: Profile) -> bool:
-    """Whether the cache holds sound tables for this rig and its timing. It never waits for a build."""
-    return _graph_of(profile).table.load_if_built() is not None
-
-
-def build_rig_tables(profile: Profile) -> None:
-    """Build whatever `plan` needs for this rig and its timing, unless it is in the cache."""
-    if 3 in profile.cube_sizes:  # a 2x2 needs none
-        plan(_ANY_CUBE, profile)
-
-
-def warm_up(profile: Profile) -> None:
-    """Load what planning needs, so that the next plan starts at once. It builds the solver's tables, but no rig's."""
-    if 3 in profile.cube_sizes:
-        plan_without_building(_ANY_CUBE, profile, time=0)
-
-
-def _plan(
-    state: State | str,
-    profile: Profile,
-    target: State | str | None,
-    time: float | None,
-    stance: Stance | None,
-    known: Moves | str | None,
-    may_build: bool,
-) -> Plan:
     from ..solver import read_target, solve
     from ..solver.search import check_time
     from ..solver.solving import other_answers
@@ -141,6 +101,23 @@ def _plan(
     if state.apply(on_faces(cheaper, facing)) != best.target:
         raise CubebotError(f"The planner's answer for {state} is wrong. Run `cubebot tables clear`, and try again.")
     return fastest([on_faces(cheaper, facing)], best)
+
+
+def has_rig_tables(profile: Profile) -> bool:
+    """Whether the cache holds sound tables for this rig and its timing. It never waits for a build."""
+    return _graph_of(profile).table.load_if_built() is not None
+
+
+def build_rig_tables(profile: Profile) -> None:
+    """Build whatever `plan` needs for this rig and its timing, unless it is in the cache."""
+    if 3 in profile.cube_sizes:  # a 2x2 needs none
+        plan(_ANY_CUBE, profile)
+
+
+def warm_up(profile: Profile) -> None:
+    """Load what planning needs, so that the next plan starts at once. It builds the solver's tables, but no rig's."""
+    if 3 in profile.cube_sizes:
+        plan(_ANY_CUBE, profile, time=0, may_build=False)
 
 
 def translate(

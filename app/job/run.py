@@ -11,7 +11,7 @@ from ...robot import Plan, RobotFault
 from ...robot.journal import Unfinished
 from ...robot.journals import check_same_robot
 from ...robot.operator import Operator
-from ...robot.planner import has_rig_tables, plan_without_building, translate
+from ...robot.planner import has_rig_tables, plan, translate
 from ...support import InputError
 from ..rig.session import RigSession
 from ..setup import Setup
@@ -95,7 +95,7 @@ class Run:
 
         def search() -> Plan:
             known = cube.known_way(target)
-            return plan_without_building(state, profile, target=target, time=self._time, stance=stance, known=known)
+            return plan(state, profile, target=target, time=self._time, stance=stance, known=known, may_build=False)
 
         planned = self._unless_stopped(search)
         log.info("From %s to %s in %d actions: %s", state, planned.target, len(planned.actions), planned.moves)

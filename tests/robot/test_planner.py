@@ -77,7 +77,7 @@ def no_rig_tables(tmp_path, monkeypatch):
 @pytest.mark.parametrize("rig", ["six-motor", "five-motor", "flipper"])
 def test_without_its_tables_a_rig_gets_the_best_of_several_answers(rig, no_rig_tables):
     planner.warm_up(preset(rig))
-    plans = [planner.plan_without_building(state, preset(rig)) for state in RANDOM[:2]]
+    plans = [plan(state, preset(rig), may_build=False) for state in RANDOM[:2]]
     assert all(on_the_mechanism(planned).is_solved for planned in plans)
     plain = sum(translate(solve(state).moves, preset(rig)).seconds for state in RANDOM[:2])
     assert sum(planned.seconds for planned in plans) < 0.93 * plain
@@ -88,7 +88,7 @@ def test_a_build_that_is_under_way_is_not_waited_for(no_rig_tables):
     table = planner._graph_of(preset("six-motor")).table
     no_rig_tables.mkdir(parents=True)
     with FileLock(table.path.with_suffix(".lock")), table._lock:  # as another process and another thread hold them
-        planned = planner.plan_without_building(RANDOM[0], preset("six-motor"), target="tetris")
+        planned = plan(RANDOM[0], preset("six-motor"), target="tetris", may_build=False)
     assert on_the_mechanism(planned) == read_target("tetris")
 
 
@@ -96,21 +96,21 @@ def test_tables_that_exist_are_used():
     planner.build_rig_tables(preset("six-motor"))
     planner._graph_of_json.cache_clear()
     assert planner.has_rig_tables(preset("six-motor"))
-    assert planner.plan_without_building(RANDOM[0], preset("six-motor")) == plan(RANDOM[0], preset("six-motor"))
+    assert plan(RANDOM[0], preset("six-motor"), may_build=False) == plan(RANDOM[0], preset("six-motor"))
 
 
-@pytest.mark.parametrize("planning", [plan, planner.plan_without_building])
+@pytest.mark.parametrize("may_build", [True, False])
 @pytest.mark.parametrize("rig", ["five-motor", "flipper"])
-def test_a_plan_is_never_slower_than_the_known_moves(rig, planning, request):
+def test_a_plan_is_never_slower_than_the_known_moves(rig, may_build, request):
     """The known moves are the rest of a plan under way. They are more than a short answer has, and yet faster."""
     whole = plan(RANDOM[2], preset(rig))
     begun = translate(Moves(whole.moves[:2]), preset(rig), RANDOM[2])
     rest = translate(Moves(whole.moves[2:]), preset(rig), begun.target, stance=begun.end)
-    if planning is not plan:
+    if not may_build:
         request.getfixturevalue("no_rig_tables")
-    options = {"stance": begun.end, "time": 0}
-    assert planning(begun.target, preset(rig), known=rest.moves, **options).seconds <= rest.seconds
-    assert planning(begun.target, preset(rig), **options).seconds > rest.seconds
+    options = {"stance": begun.end, "time": 0, "may_build": may_build}
+    assert plan(begun.target, preset(rig), known=rest.moves, **options).seconds <= rest.seconds
+    assert plan(begun.target, preset(rig), **options).seconds > rest.seconds
 
 
 def test_a_timed_plan_gets_the_time_that_is_left_and_is_used(monkeypatch):

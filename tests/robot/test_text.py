@@ -18,7 +18,7 @@ from cubebot.robot import CannotConnect, Profile, Robot, RobotFault, preset, tra
 from cubebot.robot.controllers.native.protocol import frame
 from cubebot.robot.controllers.native.wiring import Wiring
 from cubebot.robot.journal import unfinished
-from cubebot.robot.planner import plan_without_building
+from cubebot.robot.planner import plan
 from cubebot.robot.profile import with_usual_wiring
 from cubebot.robot.simulator import Bench, stand_ins
 from cubebot.robot.simulator.stand_ins.serial_port import StandInSerial
@@ -96,7 +96,7 @@ def test_the_manuals_sketch_solves_a_cube_under_simavr(need, tmp_path, monkeypat
     monkeypatch.setattr(StandInSerial, "_new_board", lambda _: Emulator("uno", bench, program))
     profile = with_usual_wiring("six-motor", "text")
     with Robot("sim://", profile, bench=bench) as robot:
-        robot.run(plan_without_building(cube, profile, time=0), ask=str)
+        robot.run(plan(cube, profile, time=0, may_build=False), ask=str)
         assert robot.state.is_solved
 
 

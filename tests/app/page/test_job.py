@@ -139,7 +139,7 @@ def test_a_2x2_is_held_by_a_corner_that_never_moves(serve):
 
 def test_stop_ends_a_run_that_is_still_planning(serve, monkeypatch):
     over = threading.Event()
-    monkeypatch.setattr("cubebot.app.job.run.plan_without_building", lambda *_, **__: over.wait())
+    monkeypatch.setattr("cubebot.app.job.run.plan", lambda *_, **__: over.wait())
     client = serve()
     client.do("cube/scramble", text=SCRAMBLE, size=3)
     client.do("run/start")
@@ -151,7 +151,7 @@ def test_stop_ends_a_run_that_is_still_planning(serve, monkeypatch):
 def test_an_unexpected_error_ends_no_thread(serve, monkeypatch):
     client = serve()
     with monkeypatch.context() as bug:
-        for name in "cubebot.solver.solve", "cubebot.app.job.run.plan_without_building":
+        for name in "cubebot.solver.solve", "cubebot.app.job.run.plan":
             bug.setattr(name, lambda *_, **__: 1 / 0)
         client.do("cube/scramble", text="R", size=3)
         assert "ZeroDivisionError" in client.until(lambda view: "trouble" in view["solution"])["solution"]["trouble"]
