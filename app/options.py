@@ -30,6 +30,14 @@ Cube = Annotated[
         show_default=False,
     ),
 ]
+File = Annotated[
+    str | None,
+    typer.Option(metavar="PATH", help="Answer each cube of a list or a CSV table, as JSON lines; - is stdin."),
+]
+Column = Annotated[
+    str | None, typer.Option(metavar="NAME", help="For --file: the name or number of the table's column of cubes.")
+]
+Csv = Annotated[bool, typer.Option("--csv", help="For --file: print the table with the answers added, as CSV.")]
 Order = Annotated[
     str | None,
     typer.Option(

@@ -117,6 +117,18 @@ def read_scramble(text: str, order: str | None = None, size: int = 3) -> GivenCu
     )
 
 
+def is_like_state(text: str) -> bool:
+    """Whether the text is a state, or would be but for a few slips."""
+    try:
+        return read_cube(text).scramble is None
+    except IllegalCube as fault:
+        with suppress(InputError):
+            return not isinstance(fault, NoCube) and slips(read_form(text).symbols) <= _FEW_SLIPS
+    except InputError:
+        pass
+    return False
+
+
 def _state_or_moves(text: str, order: str | None, size: int) -> GivenCube:
     try:
         written, bad_moves = written_moves(text), None

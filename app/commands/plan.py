@@ -7,10 +7,10 @@ import typer
 
 from ...cube import GivenCube
 from ...support import InputError
-from ..cube_file import answer_file, known_way
-from ..options import Cube, Json, Order, Rig, Target
+from ..cube_file.answering import CubeFile, answer_file, known_way
+from ..options import Column, Csv, Cube, File, Json, Order, Rig, Target
 from ..terminal import print_json, tell
-from ..terminal.pasted import given_cube, given_target
+from ..terminal.pasted import check_one_source, given_cube, given_target
 
 if TYPE_CHECKING:
     from ...robot import Action, Plan
@@ -20,7 +20,9 @@ def plan(
     state: Cube = None,
     rig: Rig = "six-motor",
     scramble: Annotated[str | None, typer.Option(help="Plan for the cube that these moves make.")] = None,
-    file: Annotated[str | None, typer.Option(help="Plan one cube a line, and print JSON lines; - is stdin.")] = None,
+    file: File = None,
+    column: Column = None,
+    csv: Csv = False,
     moves: Annotated[str | None, typer.Option(help="Do not search: translate exactly these moves.")] = None,
     target: Target = None,
     time: Annotated[float | None, typer.Option(help="Keep improving the plan for this many seconds.")] = None,
@@ -28,8 +30,7 @@ def plan(
     json: Json = False,
 ) -> None:
     """Print the actions that solve a cube soonest on a rig, and their time. Nothing moves."""
-    if bool(state) + (scramble is not None) + (file is not None) > 1:
-        raise InputError("Give one of these, and no more: a cube, --scramble MOVES or --file PATH.")
+    check_one_source(state, scramble, file, has_table_options=csv or column is not None)
     if moves is not None and (target, time, file) != (None, None, None):
         raise InputError("--moves makes no search, so it takes no --target, --time or --file. Leave one side out.")
 
@@ -48,7 +49,8 @@ def plan(
         return planner.plan(cube.state, profile, target=goal and goal.state, time=time, known=known_way(cube, goal))
 
     if file is not None:
-        failed = answer_file(file, lambda *_: lambda cube: _fields(search(cube)), order=order, size=size)
+        source = CubeFile(file, order, size, column, ["moves", "robot_seconds"] if csv else [])
+        failed = answer_file(source, lambda *_: lambda cube: _fields(search(cube)))
         raise typer.Exit(2 if failed else 0)
     if cube and moves is None:
         planned = search(cube)

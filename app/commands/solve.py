@@ -10,10 +10,10 @@ import typer
 from ...cube import STANDARD_SCHEME, GivenCube, State
 from ...cube.links import player_link
 from ...support import InputError
-from ..cube_file import Answer, Result, answer_file, known_way
-from ..options import Cube, Json, Order, Target
+from ..cube_file.answering import Answer, CubeFile, Result, answer_file, known_way
+from ..options import Column, Csv, Cube, File, Json, Order, Target
 from ..terminal import messages, print_json, show_net, tell
-from ..terminal.pasted import given_cube, given_target
+from ..terminal.pasted import check_one_source, given_cube, given_target
 
 if TYPE_CHECKING:
     from ...solver import Solution
@@ -25,7 +25,9 @@ _BATCH = 32  # cubes that a thread takes at once
 def solve(
     state: Cube = None,
     scramble: Annotated[str | None, typer.Option(help="Solve the cube that these moves make.")] = None,
-    file: Annotated[str | None, typer.Option(help="Solve one cube a line, and print JSON lines; - is stdin.")] = None,
+    file: File = None,
+    column: Column = None,
+    csv: Csv = False,
     target: Target = None,
     max_length: Annotated[int | None, typer.Option(help="Give at most this many moves, or fail.")] = None,
     time: Annotated[float | None, typer.Option(help="Keep improving the answer for this many seconds.")] = None,
@@ -42,8 +44,7 @@ def solve(
     row by row, in any six symbols), a net, piece notation, cubejs's JSON, or a link to alg.cubing.net or Twizzle.
     Or pipe it in: cubebot scan | cubebot solve
     """
-    if bool(state) + (scramble is not None) + (file is not None) > 1:
-        raise InputError("Give one of these, and no more: a cube, --scramble MOVES or --file PATH.")
+    check_one_source(state, scramble, file, has_table_options=csv or column is not None)
     given = given_cube(state, scramble, order, size) if file is None else None
 
     from ...solver import Interrupted
@@ -52,7 +53,9 @@ def solve(
 
     rule = StopRule(max_length, time, optimal, threads)
     if given is None:
-        raise typer.Exit(2 if _solve_file(file or "", target, rule, order, size, link) else 0)
+        csv_fields = ["moves", "length", *["link"] * link] if csv else []
+        failed = _solve_file(CubeFile(file or "", order, size, column, csv_fields), target, rule, link)
+        raise typer.Exit(2 if failed else 0)
     goal = given_target(target, order, given.state.size)
     try:
         progress = (lambda best: tell(_standing(best))) if optimal else None
@@ -64,10 +67,11 @@ def solve(
     _show(given, solution, json, link, with_bound=optimal)
 
 
-def _solve_file(path: str, target: str | None, rule: "StopRule", order: str | None, size: int, link: bool) -> int:
+def _solve_file(source: CubeFile, target: str | None, rule: "StopRule", link: bool) -> int:
     from ...solver.patterns import read_given_target
     from ...solver.solving import begin_all, find
 
+    order, size = source.order, source.size
     goals: dict[int, GivenCube | None] = {}  # by size, read once, so that every cube has the same random target
     for each in (size, 5 - size):
         with suppress(InputError):
@@ -92,7 +96,7 @@ def _solve_file(path: str, target: str | None, rule: "StopRule", order: str | No
 
         return answer
 
-    return answer_file(path, answerer, order=order, size=size, threads=rule.threads, batch=_BATCH if is_batched else 1)
+    return answer_file(source, answerer, threads=rule.threads, batch=_BATCH if is_batched else 1)
 
 
 def _fields(given: GivenCube, solution: "Solution", link: bool) -> dict[str, object]:

@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from ...cube import FACES, STANDARD_SCHEME, IllegalCube, Scheme, State
+from ...cube import FACES, STANDARD_SCHEME, GivenCube, IllegalCube, Scheme, State
 from ...cube.geometry import FACE_WORDS, SIZES, sticker_name
 from ...cube.state_text import NET_ORDER, name_faces, read_scheme, read_symbols
 from ...support import InputError
 from ...vision import Scan
-from ..cube_file import GivenCube
 from ..job.cube_now import CubeNow
 from ..scan.session import ScanSession
 from .wording import worded_doubt

@@ -12,6 +12,15 @@ from ...support import InputError, read_text
 from . import has_person, show_net, tell
 
 
+def check_one_source(
+    words: Sequence[str] | None, scramble: str | None, file: str | None, has_table_options: bool
+) -> None:
+    if bool(words) + (scramble is not None) + (file is not None) > 1:
+        raise InputError("Give one of these, and no more: a cube, --scramble MOVES or --file PATH.")
+    if has_table_options and file is None:
+        raise InputError("--column and --csv are for a file of cubes. Add --file PATH, or leave them out.")
+
+
 def given_cube(words: Sequence[str] | None, scramble: str | None, order: str | None, size: int) -> GivenCube:
     """The cube in a command's arguments or its --scramble. With `-` for either, or with neither, stdin has it."""
     text = " ".join(words or ["-"]) if scramble is None else scramble
