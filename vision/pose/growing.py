@@ -2,10 +2,10 @@
 
 The square may lean towards the lens or away, and only the sides that then come into view can tell which. It may also
 have slipped over an edge, or be the corner of a bigger cube. So the fit climbs: it tries the cubes that lie one cell
-away or are one layer bigger, and moves to the best of them for as long as that explains more stickers.
+away or are one layer bigger or smaller, and moves to the best of them for as long as that explains more stickers.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import product
 
 import numpy as np
@@ -20,6 +20,7 @@ _MOST_REFINEMENTS = 4
 _SETTLED = 0.15  # a refinement that adds less evidence than this is the last
 _CLEAR_GAIN = 0.4  # in evidence, for which a cube is given up for its neighbour
 _NEW_CELLS_SHARE = 0.3  # of the evidence of the other cells, which those of a new layer must bring
+_FAINT_LINE = 0.5  # of a side's mean sticker score: a row or column below this may be background
 _BIGGEST = 5
 
 
@@ -37,13 +38,14 @@ def settled(pyramid: Pyramid, cube: MeasuredCube, refinements: int = _MOST_REFIN
     return cube
 
 
-def enlarged(pyramid: Pyramid, cube: MeasuredCube) -> MeasuredCube:
-    """The cube itself, or the bigger one of which it is a corner."""
-    while cube.projection.size < _BIGGEST and (options := list(_bigger(cube))):
-        bigger = _best(pyramid, options, cube.half_width, least_promise=cube.promise / 2)
-        more_cells = (bigger.projection.size / cube.projection.size) ** 2 - 1
-        enough = cube.evidence * (1 + _NEW_CELLS_SHARE * more_cells)
-        if bigger.evidence < enough or len(bigger.readable) < len(cube.readable):
+def resized(pyramid: Pyramid, cube: MeasuredCube) -> MeasuredCube:
+    """The cube itself, the bigger one of which it is a corner, or a corner of it if the rest is only background."""
+    while cube.projection.size > 2 and _has_faint_line(cube) and (smaller := _next_size(pyramid, cube, -1)):
+        if _needs_layer(cube, smaller):
+            break
+        cube = smaller
+    while cube.projection.size < _BIGGEST and (bigger := _next_size(pyramid, cube, +1)):
+        if not _needs_layer(bigger, cube):
             break
         cube = bigger
     return cube
@@ -56,12 +58,23 @@ def shifted(pyramid: Pyramid, cube: MeasuredCube) -> MeasuredCube:
     return other if other.evidence > cube.evidence + _CLEAR_GAIN else cube
 
 
-def _bigger(cube: MeasuredCube) -> Iterator[Projection]:
-    """The cubes with one more layer each way that keep the readable sides in their planes."""
+def _has_faint_line(cube: MeasuredCube) -> bool:
+    sides = (cube.scores[side] for side in cube.readable)
+    return any(min(*each.mean(axis=0), *each.mean(axis=1)) < _FAINT_LINE * each.mean() for each in sides)
+
+
+def _next_size(pyramid: Pyramid, cube: MeasuredCube, layers: int) -> MeasuredCube | None:
+    """The best cube with a layer more or less each way that keeps the readable sides in their planes."""
     normals = np.array([SIDE_AXES[side][2] for side in cube.readable]).reshape(-1, 3)
-    for corner in product((1, -1), repeat=3):
-        if (normals @ corner > 0).all():
-            yield cube.projection.moved(-np.array(corner) / 2, cube.projection.size + 1)
+    corners = [corner for corner in np.array(list(product((1, -1), repeat=3))) if (normals @ corner > 0).all()]
+    options = [cube.projection.moved(-layers * corner / 2, cube.projection.size + layers) for corner in corners]
+    return _best(pyramid, options, cube.half_width, least_promise=cube.promise / 2) if options else None
+
+
+def _needs_layer(bigger: MeasuredCube, smaller: MeasuredCube) -> bool:
+    more_cells = (bigger.projection.size / smaller.projection.size) ** 2 - 1
+    enough = smaller.evidence * (1 + _NEW_CELLS_SHARE * more_cells)
+    return bigger.evidence >= enough and len(bigger.readable) >= len(smaller.readable)
 
 
 def _best(

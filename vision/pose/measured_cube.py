@@ -17,6 +17,7 @@ _IN_VIEW = 0.15  # 81 degrees: its stickers are slivers
 _WELL_IN_VIEW = 0.4  # 66 degrees: it counts in full
 _STEEP = 0.5  # 60 degrees: it is no wider than one or two rows of a face
 _READABLE = 0.18
+_PARTLY_READABLE = 0.3  # 73 degrees: its clear stickers are worth having, even if the rest are hidden
 
 # Cells by which an edge may miss its place.
 _ROUGH_TOLERANCE, _TOLERANCE = 0.12, 0.07
@@ -25,9 +26,13 @@ _ROUGH_TOLERANCE, _TOLERANCE = 0.12, 0.07
 _BREAK_EVEN = 0.22  # a cell below this counts against the cube
 _LEAST_MEAN = 0.3  # of a side that can be read,
 _LEAST_IN_EACH_LINE = 0.22  # and of the best cell in each of its rows and columns
-_HIDDEN_SCORE, _CLEAR_SCORE = 0.08, 0.25  # a sticker's clarity rises from 0 to 1 between these
-_LOG_ODDS_PER_SCORE = 15  # of a side's worst line, that its layers are lined up
+_LINED_UP_SCORE = 0.08  # of a side's worst line, at which its layers are as likely lined up as not,
+_LOG_ODDS_PER_SCORE = 15  # and how fast that changes
 
+# Shares of a typical sticker's score. On rendered cubes, a finger leaves about a quarter.
+_HIDDEN, _CLEAR = 0.3, 0.6  # a sticker's clarity rises from 0 to 1 between these
+
+_FEWEST_CLEAR = 0.3  # the share of a partly hidden side's stickers that must be clear
 _LEAST_SEAMS = 0.15  # the strength of its seams each way, for a side to be read at a steep slant
 _SLIVER_CLARITY = 0.6  # of a side that is barely in view, which mirrors the room
 
@@ -63,10 +68,10 @@ class MeasuredCube:
         corners = project(pyramid.to_picture @ self.projection.grid(side), UNIT_SQUARE * size - 0.5)
         if size % 2:  # a logo or a missing cap may spoil the centre, whose colour still shows
             scores[size // 2, size // 2] = max(scores[size // 2, size // 2], scores.mean())
-        shows = np.interp(scores.ravel(), (_HIDDEN_SCORE, _CLEAR_SCORE), (0, 1))
+        shows = np.interp(scores.ravel() / _typical(scores), (_HIDDEN, _CLEAR), (0, 1))
         is_wide = np.interp(self.projection.facing[side], (_IN_VIEW, _WELL_IN_VIEW), (_SLIVER_CLARITY, 1))
         worst_line = min(scores.mean(axis=0).min(), scores.mean(axis=1).min())
-        score = float(1 / (1 + np.exp(_LOG_ODDS_PER_SCORE * (_HIDDEN_SCORE - worst_line))))
+        score = float(1 / (1 + np.exp(_LOG_ODDS_PER_SCORE * (_LINED_UP_SCORE - worst_line))))
         return Face(size, corners, score, side, shows * is_wide)
 
     @property
@@ -103,11 +108,29 @@ class MeasuredCube:
             and min(scores.max(axis=0).min(), scores.max(axis=1).min()) > _LEAST_IN_EACH_LINE
         ]
 
+    @property
+    def shown(self) -> list[str]:
+        """The readable sides. Two of them fix where the third lies, so it is then read even if fingers hide much."""
+        if len(self.readable) < 2:
+            return self.readable
+        clear = _CLEAR * min(_typical(self.scores[side]) for side in self.readable)
+        return [
+            side
+            for side, scores in self.scores.items()
+            if side in self.readable
+            or (self.projection.facing[side] > _PARTLY_READABLE and (scores > clear).mean() > _FEWEST_CLEAR)
+        ]
+
     def _weight(self, side: str) -> float:
         return min(1, (self.projection.facing[side] / _WELL_IN_VIEW) ** 2)
 
     def _total(self, scores: dict[str, np.ndarray]) -> float:
         return sum(self._weight(side) * float((each - _BREAK_EVEN).sum()) for side, each in scores.items())
+
+
+def _typical(scores: np.ndarray) -> float:
+    """The score of a sticker of this side that nothing hides."""
+    return float(np.percentile(scores, 75))
 
 
 def _seams(cells: Cells) -> float:

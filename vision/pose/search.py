@@ -10,7 +10,7 @@ from ..face import Face
 from ..finder.detection import Detection
 from ..finder.pyramid import Pyramid
 from ..finder.search import FOUND, LIKELY, as_face, detections, is_certain, rank, rounds_of_guesses
-from .growing import enlarged, grown, shifted
+from .growing import grown, resized, shifted
 from .measured_cube import MeasuredCube
 
 _WORTH_GROWING = -12  # log odds of a square. They are low for a slanted side with more stickers beyond its edges.
@@ -46,7 +46,8 @@ def search(pyramid: Pyramid, size: int | None) -> Find | None:
         return _whole(pyramid, best, size)
     if square.log_odds < FOUND:
         return None
-    return _single(pyramid, square, grown(pyramid, square.grid, square.size))
+    cube = grown(pyramid, square.grid, square.size)
+    return _whole(pyramid, cube, size) if _is_solid(cube) else _single(pyramid, square, cube)
 
 
 def _is_solid(cube: MeasuredCube) -> bool:
@@ -55,7 +56,7 @@ def _is_solid(cube: MeasuredCube) -> bool:
 
 
 def _whole(pyramid: Pyramid, cube: MeasuredCube, size: int | None) -> Find | None:
-    cube = enlarged(pyramid, cube)
+    cube = resized(pyramid, cube)
     if size not in (None, cube.projection.size):
         return None
     return Find(cube.renamed(pyramid, cube.projection.upright()))

@@ -136,6 +136,6 @@ def _angle(one: Projection, other: Projection) -> float:
 
 def _fitted(pyramid: Pyramid, found: Find, track: _Track, *, tracked: bool) -> FittedCube:
     cube, projection = found.cube, found.cube.projection
-    faces = (found.only_face,) if found.only_face else tuple(cube.face(side, pyramid) for side in cube.readable)
+    faces = (found.only_face,) if found.only_face else tuple(cube.face(side, pyramid) for side in cube.shown)
     camera = pyramid.to_picture @ projection.cameras[0]
     return FittedCube(projection.size, projection.rotation, camera, faces, tracked, track)
