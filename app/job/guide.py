@@ -84,10 +84,11 @@ class Guide:
         return which_way(self.turns[made].held, self.state.size)
 
     def stickers_that_matter(self, made: int) -> list[int]:
-        """Those of the next step's pieces, as numbered in `states[made]`. A step that names none is about all."""
-        wanted, colours = set(map(frozenset, self.turns[made].step.pieces)), self.scheme.paint(self.states[made])
+        """Those of the next step's pieces, numbered as the cube is held."""
+        wanted = set(map(frozenset, self.turns[made].step.pieces))
+        colours = self.hold(made).in_hand(self.scheme.paint(self.states[made]))
         pieces = places(self.state.size).values()
-        return sorted(at for piece in pieces if not wanted or {colours[at] for at in piece} in wanted for at in piece)
+        return sorted(at for piece in pieces if {colours[at] for at in piece} in wanted for at in piece)
 
     def cube_after(self, slip: Slip) -> State:
         return self.states[slip.right].apply(slip.instead)

@@ -29,8 +29,11 @@ def shapes() -> dict[str, object]:
 
 def step(name: str, moves: Sequence[Move], after: State, scheme: Scheme) -> dict[str, object]:
     """One step of an animation: the layers that turn together, and the stickers once they have."""
-    turns = [{"normal": NORMALS[move.face], "degrees": (90, 180, -90)[move.turns - 1]} for move in moves]
-    return {"name": name, "turns": turns, "colours": scheme.paint(after)}
+    return {"name": name, "turns": turns(moves), "colours": scheme.paint(after)}
+
+
+def turns(moves: Sequence[Move]) -> list[dict[str, object]]:
+    return [{"normal": NORMALS[move.face], "degrees": (90, 180, -90)[move.turns - 1]} for move in moves]
 
 
 def data_url(picture: np.ndarray, widest: int = 960) -> str:

@@ -23,6 +23,7 @@ from ...support import CubebotError, InputError
 from ...vision.pictures import MAX_PICTURES
 from .editable_cube import EditableCube
 from .guard import Access, Guard
+from .learning import Learning
 from .runner import Runner
 from .scanner import Scanner
 from .session import Session
@@ -70,9 +71,13 @@ class _Face(_Fields):
     face: str = Field(pattern=f"^[{FACES}]$")
 
 
-class _Target(_Fields):
-    target: str
+class _Made(_Fields):
     made: int = Field(default=0, ge=0)
+
+
+class _Target(_Made):
+    target: str
+    teaches: bool | None = None
 
 
 class _Robot(_Fields):
@@ -97,6 +102,7 @@ def application(access: Access, startup: Startup) -> Starlette:
     session = Session()
     scanner, runner, store = Scanner(session, startup), Runner(session, startup), session.store
     set_up = SetUpView(session, runner, startup)
+    learning = Learning(session)
     store.post(limits={"photos": MAX_PICTURES, "photo_bytes": MAX_PHOTO_BYTES})
 
     def route(path: str, handle: Callable[[Request], Awaitable[None]]) -> Route:
@@ -179,7 +185,9 @@ def application(access: Access, startup: Startup) -> Starlette:
         action("scan/retake", _Face, lambda given: scanner.retake(given.face)),
         action("scan/restart", _Fields, lambda _: scanner.restart()),
         action("scan/stop", _Fields, lambda _: scanner.stop()),
-        action("solve/target", _Target, lambda given: session.aim_at(given.target, given.made)),
+        action("solve/target", _Target, lambda given: session.aim_at(given.target, given.made, given.teaches)),
+        action("solve/lost", _Made, lambda given: learning.get_lost(given.made)),
+        action("solve/answer", _Text, lambda given: learning.answer(given.text)),
         action("run/choose", _Robot, lambda given: runner.choose(given.rig, given.port)),
         action("run/start", _Fields, lambda _: runner.start()),
         action("run/scan", _Fields, lambda _: runner.scan_and_start()),

@@ -6,9 +6,10 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from ...cube import Moves
 from ...solver import PATTERNS
 from ...support import InputError
+from ..job.cube_now import CubeNow
+from ..job.guide import Guide
 from ..job.job import Job
 from . import drawing
 from .editable_cube import EditableCube
@@ -27,17 +28,17 @@ class Session:
         self.job = Job()
         self.shown = EditableCube()
         self.target = "solved"
+        self.teaches = False  # by the beginner's method, which has no goal but the solved cube
         self.running = False
         self.on_change: list[Callable[[], None]] = []  # of the cube or the goal, by the user
         self._serial = secrets.randbits(48)  # from a new start each time, as a browser remembers the last server's
         self._earlier: deque[EditableCube] = deque(maxlen=UNDO_STEPS)
-        self._solution = Moves()
-        self._solver = Solver(self._post_solution)
+        self.solver = Solver(self.lock, lambda shown: self.store.post(solution=shown))
         self.store.post(shapes=drawing.shapes(), solution=None)
         self._post()
 
     def close(self) -> None:
-        self._solver.close()
+        self.solver.close()
 
     @contextmanager
     def unless_running(self) -> Iterator[None]:
@@ -63,19 +64,27 @@ class Session:
                 self._show(self._earlier.pop(), undoable=False)
                 self.tell_of_change()
 
-    def aim_at(self, target: str, made: int = 0) -> None:
+    def aim_at(self, target: str, made: int = 0, teaches: bool | None = None) -> None:
         """`made` is how many moves of the solution that is on show the user has made on the real cube."""
         with self.unless_running():
             if target not in PATTERNS[self.shown.size]:
                 raise InputError("This cube has no such pattern. Pick one from the list.")
-            if made > len(self._solution):
+            if made > len(self.solver.moves):
                 raise InputError("The solution has changed meanwhile. Look at the cube on the page, and try again.")
             self.target = target
+            self.teaches = target == "solved" and (self.teaches if teaches is None else teaches)
             if made:
-                self.job.follow(self._solution, made)
+                self.job.follow(self.solver.moves, made)
                 self._show(EditableCube.of_job(self.job.cube, followed=made), undoable=True)
             else:
                 self._post()
+            self.tell_of_change()
+
+    def go_on(self, guide: Guide) -> None:
+        """The user's cube has turned out to be the one that this guide begins with."""
+        with self.unless_running():
+            cube = EditableCube.of_job(CubeNow.of(guide.state, guide.scheme, guide.moves))
+            self._show(cube, undoable=False, guide=guide)
             self.tell_of_change()
 
     def show_what_the_robot_left(self) -> None:
@@ -88,21 +97,17 @@ class Session:
         for listener in self.on_change:
             listener()
 
-    def _show(self, cube: EditableCube, *, undoable: bool) -> None:
+    def _show(self, cube: EditableCube, *, undoable: bool, guide: Guide | None = None) -> None:
         if undoable and any(self.shown.colours):
             self._earlier.append(self.shown)
         self.shown, self.job.cube = cube, cube.now
-        self._post()
+        self._post(guide)
 
-    def _post(self) -> None:
+    def _post(self, guide: Guide | None = None) -> None:
         if self.target not in PATTERNS[self.shown.size]:
             self.target = "solved"
-        self._serial, self._solution = self._serial + 1, Moves()
-        problem = Problem(self.job.cube, self.target, self._serial) if self.job.cube.state else None
-        self.store.post(cube=self.shown.view() | {"can_undo": bool(self._earlier)}, solution=self._solver.ask(problem))
-
-    def _post_solution(self, problem: Problem, moves: Moves | None, shown: dict[str, object]) -> None:
-        with self.lock:
-            if problem is self._solver.latest:
-                self._solution = moves or Moves()
-                self.store.post(solution=shown)
+        self._serial += 1
+        problem = (
+            Problem(self.job.cube, self.target, self._serial, self.teaches, guide) if self.job.cube.state else None
+        )
+        self.store.post(cube=self.shown.view() | {"can_undo": bool(self._earlier)}, solution=self.solver.ask(problem))

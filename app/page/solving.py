@@ -6,13 +6,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from ...cube import Moves, Scheme, State
-from ...cube.geometry import CORNER_STICKERS, CORNERS, FACE_WORDS
-from ...cube.scheme import nearest_corner
+from ...cube import Moves
 from ...solver import PATTERNS, load, read_target
+from ...solver.beginner import Lesson, teach
 from ..job.cube_now import CubeNow
+from ..job.guide import Guide
 from ..job.job import Job
-from . import drawing
+from .guide_view import guide_view
 from .wording import worded
 
 
@@ -20,22 +20,34 @@ class Problem(NamedTuple):
     cube: CubeNow  # one that is known
     target: str  # a pattern's name
     serial: int  # changes whenever the user gives a cube or a goal, even the same one, so that playing starts afresh
+    teaches: bool = False  # by the beginner's method
+    guide: Guide | None = None  # if the way is known already, as it is after a slip
 
 
 class Solver:
-    def __init__(self, when_solved: Callable[[Problem, Moves | None, dict[str, object]], None]) -> None:
-        self.latest: Problem | None = None
-        self._when_solved = when_solved
+    """Its `guide` is the answer to the latest problem, once there is one."""
+
+    def __init__(self, lock: "threading.RLock", show: Callable[[dict[str, object]], None]) -> None:
+        self.guide: Guide | None = None
+        self._lock, self._show = lock, show
+        self._latest: Problem | None = None
         self._unanswered: queue.SimpleQueue[Problem | None] = queue.SimpleQueue()
         threading.Thread(target=self._keep_solving, name="solver", daemon=True).start()
 
+    @property
+    def moves(self) -> Moves:
+        return self.guide.moves if self.guide else Moves()
+
     def ask(self, problem: Problem | None) -> dict[str, object] | None:
-        """Returns what to show until the answer comes."""
-        self.latest = problem
+        """Returns what to show now. Only a search has to wait for the thread, and so for the tables."""
+        self._latest, self.guide = problem, problem and problem.guide
         if not problem:
             return None
-        self._unanswered.put(problem)
-        return _shown(problem, None)
+        if problem.teaches and not self.guide:
+            self.guide = Guide.of(teach(Job(problem.cube).state, problem.cube.scheme))
+        if not self.guide:
+            self._unanswered.put(problem)
+        return _shown(problem, self.guide)
 
     def close(self) -> None:
         self._unanswered.put(None)
@@ -44,46 +56,32 @@ class Solver:
         with suppress(Exception):  # the first solve fails in the same way, where the page can show why
             load()  # while the user is still scanning
         while problem := self._unanswered.get():
-            if problem is not self.latest:
+            if problem is not self._latest:
                 continue
             try:
                 job = Job(problem.cube)
-                moves = job.solution(read_target(problem.target, job.state.size))
-                self._when_solved(problem, moves, _shown(problem, moves))
+                guide = _guide_of(problem, job.solution(read_target(problem.target, job.state.size)))
+                shown = _shown(problem, guide)
             except Exception as error:
-                self._when_solved(problem, None, _shown(problem, None) | {"trouble": worded(error)})
+                guide, shown = None, _shown(problem, None) | {"trouble": worded(error)}
+            with self._lock:
+                if problem is self._latest:
+                    self.guide = guide
+                    self._show(shown)
 
 
-def _shown(problem: Problem, moves: Moves | None) -> dict[str, object]:
-    state, scheme = Job(problem.cube).state, problem.cube.scheme
-    shown: dict[str, object] = {
-        "colours": scheme.paint(state),
-        "hold": _how_to_hold(state, scheme, moves or Moves()),
+def _guide_of(problem: Problem, moves: Moves) -> Guide:
+    return Guide.of(Lesson.of_moves(Job(problem.cube).state, problem.cube.scheme, moves))
+
+
+def _shown(problem: Problem, guide: Guide | None) -> dict[str, object]:
+    patterns = PATTERNS[Job(problem.cube).state.size]
+    shown = guide_view(guide or _guide_of(problem, Moves())) | {
         "target": problem.target,
-        "targets": [{"value": name, "label": name.replace("-", " ").capitalize()} for name in PATTERNS[state.size]],
+        "targets": [{"value": name, "label": name.replace("-", " ").capitalize()} for name in patterns],
         "serial": problem.serial,
+        "teaches": problem.teaches,
     }
-    if moves is not None:
-        shown["steps"] = steps = []
-        for move in moves:
-            state = state.apply([move])
-            steps.append(drawing.step(str(move), [move], state, scheme) | {"words": move.in_words})
+    if not guide:
+        del shown["steps"]
     return shown
-
-
-def _how_to_hold(state: State, scheme: Scheme, moves: Moves) -> str:
-    """True from the first move to the last. A 2x2 has no centres, so it is held by a corner that no move turns."""
-    if state.size == 3 and not scheme.has_centres:
-        top, front, right = nearest_corner(state, scheme)
-        return f"Begin with the {top}, {front} and {right} corner at the top front right, {top} on top"
-    if state.size == 3:
-        return f"Hold it with the {scheme['U']} centre on top, the {scheme['F']} one facing you"
-    turned = {move.face for move in moves}
-    corner = next((corner for corner in reversed(CORNERS) if turned.isdisjoint(corner)), None)
-    if not corner:
-        return "Hold it as it is shown here"
-    colours = scheme.paint(state)
-    first, second, third = (colours[sticker] for sticker in CORNER_STICKERS[2][CORNERS.index(corner)])
-    level, side = ("bottom", "underneath") if corner[0] == "D" else ("top", "on top")
-    place = " ".join(FACE_WORDS[face] for face in sorted(corner[1:], key="FBLR".index))
-    return f"Keep the {first}, {second} and {third} corner at the {level} {place}, with {first} {side}"

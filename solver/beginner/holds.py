@@ -3,12 +3,15 @@
 A *face* is the cube's own, named as in its state. A *side* is where a face lies in the hands: top, right, front...
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import TypeVar
 
 from ...cube import FACES, Move, Moves, Scheme, State
-from ...cube.geometry import CORNER_STICKERS, CORNERS, EDGE_STICKERS, EDGES, OPPOSITE, Permutation, orientations
+from ...cube.geometry import CORNER_STICKERS, CORNERS, EDGE_STICKERS, EDGES, OPPOSITE, SIZES, orientations
+
+Sticker = TypeVar("Sticker")
 
 SIDE_WORDS = dict(zip(FACES, ("top", "right", "front", "bottom", "left", "back"), strict=True))
 _SEEN_FROM = dict(zip(FACES, ("above", "the right", "the front", "below", "the left", "behind"), strict=True))
@@ -73,9 +76,13 @@ class Hold:
         return Moves(Move(self.side_of(move.face), move.turns) for move in moves)
 
     def colours(self, state: State) -> tuple[str | None, ...]:
-        """Of the stickers as they lie in the hands: the sides U R F D L B, each row by row. A missing cap has none."""
-        painted = self.scheme.as_seen(state)
-        return tuple(painted[source] for source in rotation(self.facing, state.size))
+        """What the holder sees. A centre whose cap is off has no colour."""
+        return self.in_hand(self.scheme.as_seen(state))
+
+    def in_hand(self, stickers: Sequence[Sticker]) -> tuple[Sticker, ...]:
+        """From the cube as it was given to the cube in the hands: the sides U R F D L B, each row by row."""
+        way = orientations(SIZES[len(stickers)])[FACINGS.index(self.facing)]
+        return tuple(stickers[source] for source in way)
 
     def taken_on(self, state: State) -> "Hold":
         """What comes of following `words` with another cube in hand, whose corner may be anywhere."""
@@ -87,12 +94,6 @@ class Hold:
     def _colours_at(self, state: State, place: str) -> tuple[str, ...]:
         faces = "".join(map(self.face_on, place))
         return tuple(self.scheme[state.facelets[sticker]] for sticker in stickers_at(faces, state.size))
-
-
-@cache
-def rotation(facing: str, size: int) -> Permutation:
-    """For each sticker in the hands, its number on the cube as it was given."""
-    return orientations(size)[FACINGS.index(facing)]
 
 
 @cache
@@ -121,7 +122,8 @@ def which_way(move: Move, size: int) -> str:
     still = f" Keep the {SIDE_WORDS[OPPOSITE[side]]} still." if size == 2 else ""
     if move.turns == 2:
         return f"Either way will do.{still}"
-    return f"That is as seen from {_SEEN_FROM[side]}: {_MOTIONS[side][move.turns == 3]}.{still}"
+    way, motion = ("Clockwise", _MOTIONS[side][0]) if move.turns == 1 else ("Anticlockwise", _MOTIONS[side][1])
+    return f"{way} as seen from {_SEEN_FROM[side]}: {motion}.{still}"
 
 
 def place_in_words(place: str) -> str:

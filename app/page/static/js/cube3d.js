@@ -17,12 +17,14 @@ function placed(node, transform) {
   return node;
 }
 
-function arrows(kind) {
+/** A quarter turn has four short arrows. A half turn has two long ones, with two heads each. */
+function arrows(kind, degrees) {
+  const shape = Math.abs(degrees) === 180 ? "half-turn" : "turn";
   const drawing = document.createElementNS(SVG, "svg");
   for (const _ of ["edge", "ink"]) {
-    drawing.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", "static/icons.svg#turn");
+    drawing.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", `static/icons.svg#${shape}`);
   }
-  return element("div", { className: `arrows ${kind}` }, drawing);
+  return element("div", { className: `arrows ${kind} ${shape}` }, drawing);
 }
 
 export class Cube3D {
@@ -36,8 +38,8 @@ export class Cube3D {
     root.append(element("div", { className: "scene" }, this.solid));
   }
 
-  /** Show these stickers at once, dropping any turn under way. */
-  show(colours) {
+  /** Show these stickers at once, dropping any turn under way. Given a list of `bright` ones, the others are dimmed. */
+  show(colours, bright = null) {
     for (const animation of this.#swings.splice(0)) {
       const layer = animation.effect.target;
       animation.cancel();
@@ -45,26 +47,36 @@ export class Cube3D {
     }
     for (const inside of this.solid.querySelectorAll(".inside")) inside.remove();
     if (colours.length !== this.#sides.length) this.#build(sizeOf(colours));
-    this.#sides.forEach(({ node }, at) => paint(node.firstChild, colours[at]));
+    this.#sides.forEach(({ node }, at) => {
+      paint(node.firstChild, colours[at]);
+      node.classList.toggle("dimmed", Boolean(bright && !bright.includes(at)));
+    });
     this.point([]);
+    this.ask(null);
   }
 
-  /** Swing some layers together, then show `colours`. Resolves to false if `show` cut it short. */
-  async turn(turns, colours, milliseconds) {
+  /** Put a question mark on one sticker. */
+  ask(sticker) {
+    this.#sides.forEach(({ node }, at) => node.classList.toggle("asked", at === sticker));
+  }
+
+  /** Swing some layers together, or the whole cube, then show `colours`. Resolves to false if `show` cut it short. */
+  async turn(turns, colours, milliseconds, bright = null) {
     const duration = matchMedia("(prefers-reduced-motion)").matches ? 0 : milliseconds;
-    const swings = turns.map(({ normal, degrees }) => {
+    const swings = turns.map(({ normal, degrees, whole }) => {
       const cut = facing(normal, this.size - 2);
       const inside = (transform) => placed(element("div", { className: "inside" }), transform);
-      const sides = this.#sides.filter(({ point }) => dot(point, normal) > this.size - 2).map(({ node }) => node);
+      const sides = this.#sides.filter(({ point }) => whole || dot(point, normal) > this.size - 2).map(({ node }) => node);
       const layer = element("div", { className: "layer" }, inside(`${cut} rotateY(180deg)`), ...sides);
       this.solid.append(inside(cut), layer);
-      const transform = [swing(normal, 0), swing(normal, degrees)];
-      return layer.animate({ transform }, { duration, easing: "ease-in-out", fill: "forwards" });
+      const stops = Math.abs(degrees) === 180 && !whole ? [0, degrees / 2, degrees] : [0, degrees]; // two beats
+      const keyframes = stops.map((angle) => ({ transform: swing(normal, angle), easing: "ease-in-out" }));
+      return layer.animate(keyframes, { duration, fill: "forwards" });
     });
     this.#swings.push(...swings);
     await Promise.allSettled(swings.map(({ finished }) => finished));
     if (swings.some(({ playState }) => playState === "idle")) return false;
-    this.show(colours);
+    this.show(colours, bright);
     return true;
   }
 
@@ -73,7 +85,7 @@ export class Cube3D {
     for (const arrows of this.#arrows) arrows.remove();
     this.#arrows = turns.flatMap(({ normal, degrees }) => {
       const onFace = `${facing(normal, this.size + 0.06)} scaleX(${Math.sign(degrees)})`;
-      return [placed(arrows("near"), onFace), placed(arrows("far"), `${onFace} scaleZ(-1)`)];
+      return [placed(arrows("near", degrees), onFace), placed(arrows("far", degrees), `${onFace} scaleZ(-1)`)];
     });
     this.solid.append(...this.#arrows);
     this.solid.classList.toggle("floor-taken", turns.some(({ normal }) => normal[1] < 0));

@@ -5,7 +5,7 @@ import { $, write } from "./dom.js";
 import { orbit } from "./orbit.js";
 
 export const cube = new Cube3D($("#cube"));
-export const lookHome = orbit(cube, $("#look-home"));
+export const { lookHome, lookFrom } = orbit(cube, $("#look-home"));
 
 /** Set the line under the cube, and whether its faces bear their names. */
 export function caption(text, { tagged = false } = {}) {

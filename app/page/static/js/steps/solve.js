@@ -1,9 +1,12 @@
 // Step 3: the solution, played on the 3D cube. The card and the arrows show the move to make next.
 
 import { $, element, message, offer, recall, remember, write } from "../dom.js";
+import * as finding from "../finding.js";
+import * as lesson from "../lesson.js";
 import { Playhead } from "../playhead.js";
 import { act, view } from "../server.js";
-import { caption, cube } from "../stage.js";
+import * as speech from "../speech.js";
+import { caption, cube, lookFrom } from "../stage.js";
 
 let head = null;
 let playing = null; // an object of its own for each press of Play
@@ -23,9 +26,13 @@ export function played() {
 export const movesInWords = (count) => (count === 1 ? "1 move" : `${count} moves`);
 
 export function show(changed) {
-  if (!changed.solution) return;
-  leave();
-  const { steps, trouble, hold, target, targets } = view.solution;
+  if (!changed.solution && !("lost" in changed)) return;
+  unload();
+  const { steps, trouble, hold, target, targets, teaches } = view.solution;
+  $("#quickest").ariaPressed = !teaches;
+  $("#teach-me").ariaPressed = teaches;
+  $("#solve-step").classList.toggle("teaching", teaches);
+  if (finding.show()) return;
   offer($("#target"), targets, target);
   caption(hold, { tagged: true });
   $("#followed").hidden = !view.cube.followed;
@@ -45,7 +52,15 @@ export function show(changed) {
 }
 
 export function leave() {
+  unload();
+  lookFrom("R");
+  if (view.lost) finding.cancel();
+}
+
+function unload() {
   head = playing = null;
+  speech.hush();
+  lesson.clear();
 }
 
 function load() {
@@ -62,8 +77,12 @@ function describe(at = head.position) {
   const { steps, position, turning } = head;
   const move = steps[at];
   write("#move-name", move?.name ?? "✓");
+  $("#move-name").style.setProperty("--centre", view.shapes.palette[move?.centre] ?? "transparent");
   write("#move-count", move ? `Move ${at + 1} of ${steps.length}` : `All ${steps.length} made`);
   write("#move-words", move?.words ?? "Done! Well turned.");
+  write("#move-how", move?.how ?? "");
+  lesson.describe(at, jump);
+  if (!turning) speech.say(lesson.spoken(at));
   $(".move").classList.toggle("finished", !move);
   $("#scrub").value = position;
   [...$("#moves").children].forEach((button, index) => {
@@ -87,6 +106,7 @@ function jump(position) {
 
 async function turn(direction) {
   const mine = head;
+  speech.hush();
   const turned = head.step(direction, turnTime());
   describe(head.position - (head.turning && direction > 0 ? 1 : 0));
   if ((await turned) && head === mine) describe();
@@ -109,7 +129,7 @@ async function playOrPause() {
   while (playing === mine) {
     await turn(1);
     if (playing === mine && head.position === head.steps.length) pause();
-    await new Promise((resolve) => setTimeout(resolve, pace() - turnTime()));
+    await Promise.all([speech.finished(), new Promise((resolve) => setTimeout(resolve, pace() - turnTime()))]);
   }
 }
 
@@ -118,6 +138,11 @@ $("#step-back").onclick = () => step(-1);
 $("#step-on").onclick = () => step(1);
 $("#scrub").oninput = ({ target }) => jump(target.valueAsNumber);
 $("#target").onchange = ({ target }) => act("solve/target", { target: target.value, made: head?.position ?? 0 });
+for (const [button, teaches] of [[$("#quickest"), false], [$("#teach-me"), true]]) {
+  button.onclick = () => teaches === view.solution.teaches || act("solve/target", { target: "solved", made: played(), teaches });
+}
+$("#im-lost").onclick = () => act("solve/lost", { made: head.position });
+$("#speak").addEventListener("click", () => head && describe());
 $("#only-watched").onclick = () => act("cube/undo");
 $("#speed").value = recall("speed", "1200");
 $("#speed").onchange = ({ target }) => remember("speed", target.value);
@@ -144,7 +169,7 @@ function hasOwnUse(control, key) {
 function onKey(event) {
   const { key, target } = event;
   if (key === "Tab") tabbing = true;
-  if ($("#solve-step").hidden || event.ctrlKey || event.metaKey || event.altKey) return;
+  if ($("#solve-step").hidden || view.lost || event.ctrlKey || event.metaKey || event.altKey) return;
   if (key === "Escape" && head) pause();
   if (!(key in KEYS) || (tabbing && hasOwnUse(target, key))) return;
   if (hasOwnUse(target, key)) target.blur(); // Firefox would press a button as Space comes up, even so
