@@ -69,8 +69,9 @@ def run(
     from ..job.choosing import choose_robot
     from ..job.cube_now import CubeNow
     from ..job.job import Job
-    from ..terminal.by_hand import scan_again, solve_by_hand
+    from ..terminal.by_hand import solve_by_hand
     from ..terminal.lesson import refuse_with_beginner
+    from ..terminal.lost import Rescue
     from ..terminal.operator import TerminalOperator
     from ..terminal.run_view import run_in_terminal
 
@@ -131,7 +132,7 @@ def run(
     elif broken:
         in_terminal(lambda run: run.resume(broken, cube, scheme))
     elif cube and not resume and (port == "none" or (setup.profile.controller == NATIVE and setup.finds_no_robot)):
-        rescan = partial(scan_again, sources, mirror, colours)
-        solve_by_hand(job, end, time, json, wanted_robot=port != "none", teaches=teaches, rescan=rescan)
+        rescue = Rescue(sources or (), mirror, colours)
+        solve_by_hand(job, end, time, json, wanted_robot=port != "none", teaches=teaches, rescue=rescue)
     else:
         in_terminal(lambda run: run.start(end))

@@ -1,9 +1,6 @@
 """With no robot: the moves one at a time, in notation and in words, and the way back after a slip."""
 
-import os
-from collections.abc import Callable, Sequence
-
-from ...cube import Scheme, State
+from ...cube import State
 from ...robot.controllers.native.finding import no_board
 from ...solver.beginner import Lesson, teach
 from ...support import PersonNeeded
@@ -11,14 +8,12 @@ from ..job.cube_now import CubeNow
 from ..job.guide import Guide
 from ..job.holding import held_as
 from ..job.job import Job
-from ..job.lost import Lost
 from ..job.outcome import Outcome
-from . import choose, confirm, has_person, press, print_json, show_net, tell
+from . import confirm, has_person, press, print_json, show_net, tell
 from .lesson import lesson_fields, tell_stage
 from .loading import show_loading
+from .lost import Rescue
 from .wording import worded
-
-Rescan = Callable[[], tuple[State, Scheme]]
 
 _KEYS = "Enter or Space for the next, b to go back, s to see the cube, l if you are lost:"
 _LAST_KEYS = "That is the last. Enter or Space if it came out right, b to go back, l if you are lost:"
@@ -26,7 +21,7 @@ _INDENT = " " * 13
 
 
 def solve_by_hand(
-    job: Job, target: State | None, time: float | None, json: bool, *, wanted_robot: bool, teaches: bool, rescan: Rescan
+    job: Job, target: State | None, time: float | None, json: bool, *, wanted_robot: bool, teaches: bool, rescue: Rescue
 ) -> None:
     """Where a robot was wanted and no person can stand in for it, the moves are still given, but the run fails."""
 
@@ -41,12 +36,12 @@ def solve_by_hand(
     if guide.turns and not teaches:
         show_loading(guide.state, guide.scheme)
     while (made := _lead(guide)) is not None:
-        if found := _found_again(guide, made):
+        if found := rescue.find(guide, made):
             guide, job.cube = found, CubeNow.of(found.state, found.scheme)
             continue
         if not confirm("I cannot tell which cube you have. Scan it with the camera?"):
             raise PersonNeeded("The cube is not known. To go on, scan it or type it in, and run this again.")
-        job.cube = CubeNow.of(*held_as(*rescan(), guide.scheme))
+        job.cube = CubeNow.of(*held_as(*rescue.scan(), guide.scheme))
         guide = Guide.of(lesson())
     if json:
         stages = {"stages": lesson_fields(first)["stages"]} if teaches else {}
@@ -55,18 +50,6 @@ def solve_by_hand(
         print(first.moves)
     if wanted_robot and not has_person():
         raise no_board()
-
-
-def scan_again(sources: Sequence[str] | None, mirror: str, colours: str | None) -> tuple[State, Scheme]:
-    """With the camera or stream that the run began with. Files show the cube as it was, so then it is camera 0."""
-    from ...calibration.colours import load_palette
-    from ...vision.live.devices import is_moving_source
-    from .scanning import scan_sources, settled, sure_cube
-
-    moving = filter(is_moving_source, sources or ())
-    live = [source for source in moving if not os.path.isfile(source)]  # noqa: PTH113 (Path raises on a long URL)
-    scan = settled(scan_sources(live, mirror if live else "auto", palette=load_palette(colours)))
-    return sure_cube(scan, json=False), scan.scheme
 
 
 def _lead(guide: Guide) -> int | None:
@@ -110,20 +93,3 @@ def _tell_turn(guide: Guide, made: int, went_on: bool) -> None:
     centre = f" ({turn.centre} centre)" if turn.centre else ""
     count = f"{made + 1}/{len(guide.turns)}"
     tell(f"{count:>7}  {turn.held!s:2}  {turn.held.in_words}{centre}.\n{_INDENT}{guide.which_way(made)}")
-
-
-def _found_again(guide: Guide, made: int) -> Guide | None:
-    """The way on from the person's cube, if a few stickers tell which it is."""
-    lost, colours = Lost.at(guide, made), guide.scheme.colours
-    tell(f"\nStop turning, and we will find your cube. {lost.hold.words}", "bold")
-    while lost.candidates:
-        if not (found := lost.found):
-            tell(lost.question)
-            lost = lost.answered(colours[choose("Its colour?", colours)])
-            continue
-        tell("Unfolded, with the front in the middle, it should look like this:")
-        show_net(found.colours)
-        if confirm("Is this your cube?"):
-            return guide.after(found.slip)
-        lost = lost.denied()
-    return None

@@ -90,9 +90,9 @@ class CubeInHand:
 class Learner(io.TextIOBase):
     """Stands in for the keyboard. `slips` has what they do at some turns instead, and `lost_at` when they notice."""
 
-    def __init__(self, capsys, state, slips=None, lost_at=None):
+    def __init__(self, capsys, state, slips=None, lost_at=None, has_camera=False):
         self.cube, self.capsys, self.slips, self.lost_at = CubeInHand(state), capsys, slips or {}, lost_at
-        self.turns, self.questions, self.shown = 0, 0, ""
+        self.turns, self.questions, self.shown, self.has_camera = 0, 0, "", has_camera
 
     def isatty(self):
         return True
@@ -109,6 +109,8 @@ class Learner(io.TextIOBase):
             return re.search(rf"(\d)  {colour}", text)[1] + "\n"
         if "Is this your cube?" in text:
             return "y\n" if self.recognises(lines) else "n\n"
+        if "show it to the camera" in text:
+            return "c\n" if self.has_camera else "\n"
         if "Scan it" in text:
             return "y\n"
         if self.turns == self.lost_at:
@@ -198,7 +200,7 @@ def test_a_cube_that_no_likely_slip_explains_is_scanned_again(capsys, monkeypatc
 
     learner = Learner(capsys, CUBE, slips={20: fumble}, lost_at=22)
     monkeypatch.setattr(sys, "stdin", learner)
-    monkeypatch.setattr("cubebot.app.terminal.by_hand.scan_again", scan)
+    monkeypatch.setattr("cubebot.app.terminal.lost.Rescue.scan", scan)
     assert main(["run", "--state", str(CUBE), "--port", "none", "--method", "beginner"]) == 0
     assert learner.cube.is_solved and "Scan it with the camera?" in learner.shown
 
