@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from time import perf_counter
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,7 +12,7 @@ from ...cube import STANDARD_SCHEME, GivenCube, State
 from ...cube.links import player_link
 from ...support import InputError
 from ..cube_file.answering import Answer, CubeFile, Result, answer_file, known_way
-from ..options import Column, Csv, Cube, File, Json, Order, Target
+from ..options import BEGINNER, QUICKEST, Column, Csv, Cube, File, Json, Method, Order, Target
 from ..terminal import messages, print_json, show_net, tell
 from ..terminal.pasted import check_one_source, given_cube, given_target
 
@@ -29,6 +30,7 @@ def solve(
     column: Column = None,
     csv: Csv = False,
     target: Target = None,
+    method: Method = QUICKEST,
     max_length: Annotated[int | None, typer.Option(help="Give at most this many moves, or fail.")] = None,
     time: Annotated[float | None, typer.Option(help="Keep improving the answer for this many seconds.")] = None,
     optimal: Annotated[bool, typer.Option("--optimal", help="Prove a shortest answer. This can take hours.")] = False,
@@ -46,6 +48,12 @@ def solve(
     """
     check_one_source(state, scramble, file, has_table_options=csv or column is not None)
     given = given_cube(state, scramble, order, size) if file is None else None
+    source = CubeFile(file or "", order, size, column, ["moves", "length", *["link"] * link] if csv else [])
+    if method == BEGINNER:
+        from ..terminal.lesson import refuse_with_beginner
+
+        refuse_with_beginner(target=target, max_length=max_length, time=time, optimal=optimal or None)
+        return _teach(given, source, json, link)
 
     from ...solver import Interrupted
     from ...solver.search import StopRule
@@ -53,9 +61,7 @@ def solve(
 
     rule = StopRule(max_length, time, optimal, threads)
     if given is None:
-        csv_fields = ["moves", "length", *["link"] * link] if csv else []
-        failed = _solve_file(CubeFile(file or "", order, size, column, csv_fields), target, rule, link)
-        raise typer.Exit(2 if failed else 0)
+        raise typer.Exit(2 if _solve_file(source, target, rule, link) else 0)
     goal = given_target(target, order, given.state.size)
     try:
         progress = (lambda best: tell(_standing(best))) if optimal else None
@@ -64,7 +70,27 @@ def solve(
         tell("Stopped.", "yellow")
         _show(given, stop.best, json, link, with_bound=True)
         raise
-    _show(given, solution, json, link, with_bound=optimal)
+    return _show(given, solution, json, link, with_bound=optimal)
+
+
+def _teach(given: GivenCube | None, source: CubeFile, json: bool, link: bool) -> None:
+    from ...solver import Solution
+    from ...solver.beginner import teach
+    from ..terminal.lesson import show_lesson, stage_fields
+
+    def answer(cube: GivenCube) -> Result:
+        start, lesson = perf_counter(), teach(cube.state, cube.scheme or STANDARD_SCHEME)
+        solution = Solution(lesson.moves, lower_bound=min(len(lesson), 1), seconds=perf_counter() - start)
+        return _fields(cube, solution, link) | stage_fields(lesson)
+
+    if given is None:
+        raise typer.Exit(2 if answer_file(source, lambda *_: answer) else 0)
+    if json:
+        print_json(answer(given))
+        return
+    show_lesson(teach(given.state, given.scheme or STANDARD_SCHEME))
+    if link:
+        print(answer(given)["link"], flush=True)
 
 
 def _solve_file(source: CubeFile, target: str | None, rule: "StopRule", link: bool) -> int:

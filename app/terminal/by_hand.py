@@ -10,7 +10,7 @@ from ..job.holding import held_as
 from ..job.job import Job
 from ..job.outcome import Outcome
 from . import confirm, has_person, press, print_json, show_net, tell
-from .lesson import lesson_fields, tell_stage
+from .lesson import stage_fields, tell_stage
 from .loading import show_loading
 from .lost import Rescue
 from .wording import worded
@@ -44,8 +44,7 @@ def solve_by_hand(
         job.cube = CubeNow.of(*held_as(*rescue.scan(), guide.scheme))
         guide = Guide.of(lesson())
     if json:
-        stages = {"stages": lesson_fields(first)["stages"]} if teaches else {}
-        print_json(Outcome(first.state, first.moves).fields() | stages)
+        print_json(Outcome(first.state, first.moves).fields() | (stage_fields(first) if teaches else {}))
     else:
         print(first.moves)
     if wanted_robot and not has_person():

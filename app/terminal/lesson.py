@@ -1,11 +1,10 @@
 """The beginner's method in a terminal, as a whole lesson to read."""
 
-from ...cube import Scheme, State
-from ...solver.beginner import Lesson, teach
+from ...solver.beginner import Lesson
 from ...solver.beginner.lesson import Stage
 from ...support import InputError
 from ..options import BEGINNER
-from . import messages, print_json, show_net, tell
+from . import messages, show_net, tell
 
 _KEY = (
     "U, D, R, L, F and B are the top, bottom, right, left, front and back faces, as you hold the cube at that step.\n"
@@ -23,19 +22,15 @@ def refuse_with_beginner(**flags: object) -> None:
         )
 
 
-def lesson_fields(lesson: Lesson) -> dict[str, object]:
+def stage_fields(lesson: Lesson) -> dict[str, object]:
     """All moves are of the cube as it was given."""
     stages = [{"name": stage.name, "goal": stage.goal, "moves": str(stage.moves)} for stage in lesson.stages]
-    return {"state": lesson.state.facelets, "moves": str(lesson), "length": len(lesson), "stages": stages}
+    return {"stages": stages}
 
 
-def show_lesson(state: State, scheme: Scheme, json: bool) -> None:
-    lesson = teach(state, scheme)
-    if json:
-        print_json(lesson_fields(lesson))
-        return
+def show_lesson(lesson: Lesson) -> None:
     if messages.is_terminal:
-        show_net(scheme.as_seen(state))
+        show_net(lesson.scheme.as_seen(lesson.state))
     if lesson.moves:
         tell(_KEY)
         _tell_stages(lesson)

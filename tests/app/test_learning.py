@@ -1,9 +1,11 @@
 """A learner who has a cube in their hands, and knows only what the terminal says."""
 
 import io
+import json
 import re
 import runpy
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from random import Random
 
@@ -15,6 +17,8 @@ from cubebot.app.job.lost import Lost
 from cubebot.cube import STANDARD_SCHEME, Scheme, State
 from cubebot.cube.geometry import sticker_points
 from cubebot.solver.beginner import teach
+from cubebot.support import DeviceError
+from cubebot.vision.rendered import Pose, RenderedCamera
 
 BENCHMARK = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/beginner.py"))
 SIDES = {
@@ -250,3 +254,62 @@ def test_a_stage_that_broke_off_is_resumed_to_the_solved_cube(cubebot):
 def test_the_flags_of_the_search_are_refused(cubebot):
     result = cubebot("run", "--state", CUBE, "--method", "beginner", "--target", "checkerboard", "--port", "none")
     assert result.code == 2 and "Leave out --target" in result.err
+
+
+@pytest.mark.parametrize("size", [3, 2])
+def test_solve_adds_stages_whose_moves_are_of_the_cube_as_given(cubebot, size):
+    state = State.random(Random(6), size)
+    answer = cubebot("solve", state, "--method", "beginner", "--json").json
+    assert set(answer) == {*cubebot("solve", state, "--json").json, "stages"}
+    assert " ".join(stage["moves"] for stage in answer["stages"]).split() == answer["moves"].split()
+    names = []
+    for stage in answer["stages"]:
+        state, names = state.apply(stage["moves"]), [*names, stage["name"]]
+        assert BENCHMARK["goals_hold"](state, names)
+    assert state.is_solved
+
+
+@pytest.mark.parametrize(("size", "seed"), [(3, 4), (3, 5), (2, 4), (2, 5)])
+def test_the_printed_lesson_alone_solves_the_cube(cubebot, size, seed):
+    state = State.random(Random(seed), size)
+    result, cube = cubebot("solve", state, "--method", "beginner"), CubeInHand(state)
+    sides = dict(zip("UDRLFB", SIDES, strict=True))
+    for words, recipe in re.findall(r"^ +\d+\. (.*)\n +(.*)$", result.err, re.MULTILINE):
+        cube.hold(words)
+        cube.check_claims(words)
+        title, _, turns = recipe.rpartition(":")
+        for turn in turns.split() * (3 if "three times" in title else 2 if "twice" in title else 1):
+            cube.turn(sides[turn[0]], {"": 1, "2": 2, "'": -1}[turn[1:]])
+    assert cube.is_solved and state.apply(result.out).is_solved
+
+
+def test_a_file_of_cubes_gets_a_lesson_each(cubebot, tmp_path):
+    (path := tmp_path / "class.txt").write_text(f"{CUBE}\nnonsense\n{State.solved()}\n")
+    result = cubebot("solve", "--file", path, "--method", "beginner")
+    first, bad, solved = map(json.loads, result.out.splitlines())
+    assert result.code == 2 and "error" in bad and CUBE.apply(first["moves"]).is_solved
+    assert [stage["moves"] for stage in solved["stages"]] == [""] * 7
+    assert "Leave out --optimal" in cubebot("solve", CUBE, "--method", "beginner", "--optimal").err
+
+
+def test_a_lost_learner_shows_one_corner_to_the_camera(learn, capsys, monkeypatch):
+    def show_the_cube(_):
+        in_hand = State.from_colours(colours := [learner.cube.stickers[point] for point in sticker_points(3)])
+        camera = RenderedCamera(3, scheme=Scheme(tuple(colours[4::9])), frame=(400, 300))
+        picture = camera.picture(in_hand, Pose.facing("B", pitch=30, yaw=-38, fill=0.42), held=True)
+        return nullcontext((picture, frame / 15) for frame in range(15))
+
+    learner = Learner(capsys, CUBE, slips={88: SLIPS["the wrong face"]}, lost_at=92, has_camera=True)
+    monkeypatch.setattr(sys, "stdin", learner)
+    monkeypatch.setattr("cubebot.vision.live.FrameSource", show_the_cube)
+    assert main(["run", "--state", str(CUBE), "--port", "none", "--method", "beginner"]) == 0
+    assert learner.cube.is_solved and learner.questions == 0 and learner.turns <= len(teach(CUBE)) + 9
+
+
+def test_with_no_camera_the_questions_are_asked(learn, monkeypatch):
+    def missing(_):
+        raise DeviceError("There is no camera 0.")
+
+    monkeypatch.setattr("cubebot.vision.live.FrameSource", missing)
+    learner = learn(CUBE, "--method", "beginner", slips={8: SLIPS["the wrong way"]}, lost_at=10, has_camera=True)
+    assert learner.cube.is_solved and learner.questions and "There is no camera 0." in learner.shown
