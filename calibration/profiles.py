@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..robot import Profile
 from ..robot.controllers import NATIVE
-from ..robot.profile_files import profile_path, read_profile
+from ..robot.profile_files import ProfileLike, as_profile, profile_path, read_profile
 from ..support import documents
 from ..support.documents import checked
 
@@ -62,8 +62,9 @@ def load_rig(name_or_path: str | Path) -> tuple[Profile, FixedView | None]:
     return profile, checked(FixedView, camera, profile_path(name_or_path), "camera")
 
 
-def save_profile(name_or_path: str | Path, profile: Profile, camera: FixedView | None = None) -> Path:
+def save_profile(name_or_path: str | Path, profile: ProfileLike, camera: FixedView | None = None) -> Path:
     """Write the file whole or not at all. It keeps its comments, and its camera unless another is given."""
+    profile = as_profile(profile)
     path, wiring = profile_path(name_or_path), profile.wiring.model_dump(mode="json")
     motors = {key: wiring.pop(key) or None for key in ("conflicts", "steppers", "servos")}
     motors["conflicts"] = motors["conflicts"] or []  # left out, they would be the rig's usual ones

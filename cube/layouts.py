@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from ..support import InputError
+from ..support.arguments import check_type
 from .geometry import FACES, NET_PLACES
 
 NET_ORDER = "ULFRBD"
@@ -20,6 +21,7 @@ KNOWN_LAYOUTS = (FACES, NET_ORDER, ROWS)  # each one more would make more texts 
 
 
 def read_order(order: str) -> str:
+    check_type("The order", order, str, f'the faces as text, such as "{NET_ORDER}"')
     if order.lower() == ROWS:
         return ROWS
     if sorted(order.upper()) != sorted(FACES):

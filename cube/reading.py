@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ..support import InputError
+from ..support.arguments import check_type
 from .geometry import FACES
 from .layouts import read_order
 from .links import MovesLink, read_link
@@ -79,6 +80,7 @@ def read_cube(text: str, order: str | None = None, size: int = 3) -> GivenCube:
     >>> str(given.scramble), given.note
     ("R U2", "Read as a scramble of 2 moves.")
     """
+    check_type("The text", text, str, "a state, a scramble or a link, as a str")
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The text is longer than the limit of {MAX_CHARACTERS:,} characters. Give one cube.")
     order = None if order is None else read_order(order)

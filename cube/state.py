@@ -1,15 +1,19 @@
 """A legal cube, as its stickers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
+from numbers import Integral
 from random import Random
 
+from ..support.arguments import check_type
+from . import notebook
 from .geometry import FACES, SIZES, layer_turn
-from .moves import Move, Moves
+from .moves import Move, Moves, MovesLike, as_written
 from .notation import read_turns
 from .pieces import IllegalCube, Pieces, is_odd, read_pieces
+from .scheme import STANDARD_SCHEME
 from .state_text import name_faces, size_of
 from .stickers import read_stickers
 
@@ -25,6 +29,7 @@ class State:
     facelets: str
 
     def __post_init__(self) -> None:
+        check_type("A state's stickers", self.facelets, str, "text of 54 letters, or a list to State.from_colours")
         if size_of(self.facelets) == 3 and self.facelets[4::9] != FACES:
             raise IllegalCube(f"The centres must read {FACES}. State.parse takes other symbols.", "centres")
         self.__dict__["pieces"] = read_pieces(self.facelets)
@@ -32,6 +37,7 @@ class State:
     @classmethod
     def parse(cls, text: str, order: str | None = None) -> "State":
         """Read a state in any written form, in the layout `order` or else the one that fits. Moves are refused."""
+        check_type("The text", text, str, "text of 54 letters, or a list to State.from_colours")
         if order in (None, FACES):
             with suppress(IllegalCube):  # the plain form is worth a short cut: it is a tenth of a solve
                 return cls(text)
@@ -40,6 +46,7 @@ class State:
     @classmethod
     def from_colours(cls, colours: Sequence[str]) -> "State":
         """The cube with these stickers, whatever its colours are called. Faces are known by their centres."""
+        check_type("The colours", colours, Collection, "a list of 54 names, such as a scan's `colours`")
         names = name_faces(colours)
         faces = {colour: face for face, colour in names.items()}
         facelets = "".join(faces[colour] for colour in colours)
@@ -47,9 +54,9 @@ class State:
         return cls._trusted(facelets)
 
     @classmethod
-    def from_scramble(cls, text: str, size: int = 3) -> "State":
+    def from_scramble(cls, text: MovesLike, size: int = 3) -> "State":
         """A solved cube after these moves, held as they leave it."""
-        turns, pointing = read_turns(text)
+        turns, pointing = read_turns(as_written(text))
         return cls.solved(size).apply(Move(pointing[face], amount) for face, amount in turns)
 
     @classmethod
@@ -58,12 +65,15 @@ class State:
 
     @classmethod
     def solved(cls, size: int = 3) -> "State":
+        check_type("The size", size, Integral, "the number 3, or 2 for a 2x2")
         return cls("".join(face * size * size for face in FACES))
 
     @classmethod
-    def random(cls, rng: Random | None = None, size: int = 3) -> "State":
-        """Every legal cube is as likely as any other."""
-        rng = rng or Random()
+    def random(cls, rng: Random | int | None = None, size: int = 3) -> "State":
+        """Every legal cube is as likely as any other. A number is a seed: it gives the same cube every time."""
+        if rng is not None and not hasattr(rng, "randrange"):
+            check_type("The seed", rng, Integral, "a whole number, or a random.Random")
+        rng = Random(int(rng)) if isinstance(rng, Integral | int) else rng or Random()
 
         def turns(count: int, ways: int) -> tuple[int, ...]:
             free = [rng.randrange(ways) for _ in range(count - 1)]
@@ -97,15 +107,18 @@ class State:
         each = self.size**2
         return self.facelets == "".join(letter * each for letter in self.facelets[::each])
 
-    def apply(self, moves: Iterable[Move] | str) -> "State":
+    def apply(self, moves: MovesLike) -> "State":
         stickers, size = self.facelets.encode(), self.size
-        for move in Moves.parse(moves) if isinstance(moves, str) else moves:
+        for move in moves if isinstance(moves, Moves) else Moves(moves):
             # translate looks each source up among the stickers, several times as fast as indexing does
             stickers = _sources(size, move.face, move.turns).translate(stickers.ljust(256))
         return self._trusted(stickers.decode())
 
     def __str__(self) -> str:
         return self.facelets
+
+    def _repr_html_(self) -> str:
+        return notebook.net(STANDARD_SCHEME.paint(self))
 
 
 @cache

@@ -11,12 +11,15 @@ from functools import cached_property, lru_cache
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from ..cube import FACES, Move, Moves, State, read_cube
+from ..cube import FACES, Move, Moves, State
+from ..cube.arguments import StateLike, as_given, as_state
+from ..cube.moves import MovesLike
 from ..support import CubebotError, InputError
 from .motors import Action
 from .plans import Plan, Stance, on_faces
 from .pocket_planner import plan_pocket
 from .profile import Profile
+from .profile_files import ProfileLike, as_profile
 from .rigs import Pose
 
 if TYPE_CHECKING:
@@ -31,13 +34,13 @@ _ANY_CUBE = State.from_scramble("R D F")  # one move more, so that planning for 
 
 
 def plan(
-    state: State | str,
-    profile: Profile,
+    state: StateLike,
+    profile: ProfileLike,
     *,
-    target: State | str | None = None,
+    target: StateLike | None = None,
     time: float | None = None,
     stance: Stance | None = None,
-    known: Moves | str | None = None,
+    known: MovesLike | None = None,
     may_build: bool = True,
 ) -> Plan:
     """The fastest actions found that solve a cube, or turn it into `target`: a state or the name of a pattern.
@@ -48,18 +51,23 @@ def plan(
     `known` is moves that reach the target, such as the inverse of the scramble. The plan is never slower than those.
     Without `may_build`, a rig whose tables are not built yet gets the fastest translation of several short answers.
 
-    >>> [action.name for action in plan(State.from_scramble("U2 R L'"), preset("six-motor")).actions]
+    >>> [action.name for action in plan(State.from_scramble("U2 R L'"), "six-motor").actions]
     ["R' L", 'U2']
     """
     from ..solver import read_target, solve
     from ..solver.search import check_time
     from ..solver.solving import other_answers
 
-    state = _held(state, profile)
+    profile = as_profile(profile)
+    given = as_given(state, profile.cube_sizes[0])
+    state = _held(given, profile)
     check_time(time)
     if state.size == 2:
         return plan_pocket(state, State.solved(2) if target is None else read_target(target, 2), profile, stance)
-    known = Moves.parse(known) if isinstance(known, str) else known
+    if known is not None:
+        known = Moves(known)
+    elif target is None:
+        known = given.undoing
     facing = stance.facing if stance else FACES
 
     def for_this_rig(moves: Moves) -> Moves:
@@ -121,10 +129,10 @@ def warm_up(profile: Profile) -> None:
 
 
 def translate(
-    moves: Moves | str, profile: Profile, state: State | str | None = None, *, stance: Stance | None = None
+    moves: MovesLike, profile: ProfileLike, state: StateLike | None = None, *, stance: Stance | None = None
 ) -> Plan:
     """The fastest actions that make these moves, on `state` or else on the cube that they solve."""
-    moves = Moves.parse(moves) if isinstance(moves, str) else moves
+    moves, profile = Moves(moves), as_profile(profile)
     if len(moves) > MAX_MOVES:
         raise InputError(f"{len(moves):,} moves are past the limit of {MAX_MOVES:,} for one plan. Split them.")
     state = State.solved(profile.cube_sizes[0]).apply(moves.inverse()) if state is None else _held(state, profile)
@@ -136,8 +144,8 @@ def translate(
     return planned
 
 
-def _held(state: State | str, profile: Profile) -> State:
-    state = read_cube(state).state if isinstance(state, str) else state
+def _held(state: StateLike, profile: Profile) -> State:
+    state = as_state(state, profile.cube_sizes[0])
     profile.check_holds(state)
     return state
 

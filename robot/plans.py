@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from ..cube import FACES, Move, Moves, State
+from ..cube import FACES, Move, Moves, State, notebook
 from ..cube.geometry import face_after_rotation
 from ..support import InputError
 from .motors import Action
@@ -120,3 +120,11 @@ class Plan(Routine):
             raise InputError("These actions do not lead to the plan's target. Plan again.")
         if not self.profile.mechanics.ready(self.end.pose):
             raise InputError("These actions end where the rig cannot let go of the cube. Plan again.")
+
+    def _repr_html_(self) -> str:
+        actions = notebook.counted(len(self.actions), "action")
+        summary = f"{actions} in {self.seconds:.2f} s on the {self.profile.rig} rig, for the moves: {self.moves}"
+        ends = zip(self.actions, accumulate(self.times), strict=True)
+        captions = ["Start", *(f"{number}. {action} ({end:.2f} s)" for number, (action, end) in enumerate(ends, 1))]
+        nets = notebook.small_nets(zip(captions, self.states, strict=True))
+        return notebook.paragraphs(summary if self.actions else "No actions are needed.") + nets

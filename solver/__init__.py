@@ -4,12 +4,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .patterns import PATTERNS, read_target
+from .reports import Phase, SearchReport
 from .solution import Interrupted, LengthNotMet, Solution
 
 if TYPE_CHECKING:
     from .solving import load, solve, solve_optimally
 
-__all__ = ["PATTERNS", "Interrupted", "LengthNotMet", "Solution", "load", "read_target", "solve", "solve_optimally"]
+__all__ = [
+    "PATTERNS",
+    "Interrupted",
+    "LengthNotMet",
+    "Phase",
+    "SearchReport",
+    "Solution",
+    "load",
+    "read_target",
+    "solve",
+    "solve_optimally",
+]
 
 
 def __getattr__(name: str) -> object:

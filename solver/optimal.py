@@ -37,6 +37,7 @@ PROVER = layout(
     sorted_edges=(np.int64, (LONGEST, 3)),
     moves_to_try=(np.int64, (LONGEST,)),  # a bit for each
     path=(np.uint8, (LONGEST,)),
+    nodes=(np.int64, (LONGEST,)),  # by the length of their job
     # This thread's best answer.
     answer_length=np.int64,
     answer=(np.uint8, (LONGEST,)),
@@ -67,6 +68,7 @@ def prove(tables: Tables, problems: Array, provers: Array, longest: int, budget:
             parent = height - 1
             move = prover.path[parent] = lowest_bit(prover.moves_to_try[parent])
             prover.moves_to_try[parent] ^= 1 << move
+            prover.nodes[prover.length] += 1
 
             needed = 0
             for group in range(3):

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from ..cube import GivenCube, Moves, State, read_cube
+from ..cube.arguments import StateLike, as_given
 from ..cube.reading import NoCube
 from ..support import InputError
 
@@ -31,14 +32,14 @@ PATTERNS = {
 }
 
 
-def read_target(target: State | str, size: int = 3, order: str | None = None) -> State:
+def read_target(target: StateLike, size: int = 3, order: str | None = None) -> State:
     """The state that a target stands for: a pattern's name, `random`, a state, or moves that make it from solved."""
     return read_given_target(target, size, order).state
 
 
-def read_given_target(target: State | str, size: int = 3, order: str | None = None) -> GivenCube:
-    if isinstance(target, State):
-        given = GivenCube(target)
+def read_given_target(target: StateLike, size: int = 3, order: str | None = None) -> GivenCube:
+    if not isinstance(target, str):
+        given = as_given(target, size, "The target")
     elif target.strip().lower() == "random":
         state = State.random(size=size)
         given = GivenCube(state, note=f"The random cube is {state}.")

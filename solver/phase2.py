@@ -27,7 +27,7 @@ from .coordinates import (
 from .facelets import PHASE2_MOVES, face_of
 from .intrinsics import atomic_min, lowest_bit
 from .kernels import Array, accessor, inline, int64
-from .nodes import NO_MOVES, PRE_MOVES, STATUS, depth_of, trace_group, write_answer
+from .nodes import NO_MOVES, PRE_MOVES, STATUS, depth_of, direction_of, trace_group, write_answer
 from .problem import LONGEST
 from .pruning import nibble
 from .store import Record
@@ -47,7 +47,11 @@ PHASE2_FIELDS = {
     "symmetries": (np.uint8, (_LONGEST_PHASE2 + 1,)),
     "moves_to_try": (np.int64, (_LONGEST_PHASE2 + 1,)),  # a bit for each
     "phase2_moves": (np.uint8, (_LONGEST_PHASE2 + 1,)),
-    # This thread's best answer.
+    "phase2_nodes": (np.int64, (LONGEST,)),  # by the limit on their phase 2
+    # This thread's best answer, and how it is made up.
+    "answer_direction": np.int64,
+    "answer_pre_moves": np.int64,  # packed
+    "answer_phase2_length": np.int64,
     "answer_length": np.int64,
     "answer": (np.uint8, (LONGEST,)),
 }
@@ -106,6 +110,8 @@ def try_phase2(coords: Record, phase2: Record, problem: Record, searcher: Record
             if length != _NOT_FOUND:
                 moves = searcher.phase2_moves
                 searcher.answer_length = write_answer(coords, leaf, variant, moves, length, searcher.answer)
+                searcher.answer_direction = direction_of(leaf[STATUS])
+                searcher.answer_pre_moves, searcher.answer_phase2_length = leaf[PRE_MOVES], length
                 atomic_min(problem.best_length, searcher.answer_length)
             limit = length - 1
 
@@ -125,6 +131,7 @@ def _depth_first(coords: Record, phase2: Record, searcher: Record, position: int
         return _NOT_FOUND
     while not _is_solved(position):
         searcher.work += 5
+        searcher.phase2_nodes[limit] += 1
         # Look all the children up before choosing one, so that their waits for memory overlap.
         corners_class, ud_edges, slice_perm, symmetry = _unpack(position)
         allowed, to_try = coords.may_follow_in_phase2[symmetry, last_face], 0

@@ -11,7 +11,7 @@ This is a pruning table that is exact for the whole puzzle, so no search is left
 Rokicki's nxopt.md in https://github.com/rokicki/cube20src.
 """
 
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import permutations, product
 from math import factorial
 from time import perf_counter
@@ -22,6 +22,7 @@ from ..cube import MOVES, Moves, Pieces, State
 from ..cube.geometry import CORNERS, orientations
 from .facelets import UD_SYMMETRIES
 from .pruning import breadth_first_table
+from .reports import Phase, SearchReport
 from .solution import Solution
 from .store import Progress, Record, Table, layout
 
@@ -83,4 +84,10 @@ def solve(state: State, target: State) -> Solution:
         best = table["distance"][next_perms, next_twists].argmin()
         perm, twist = next_perms[best], next_twists[best]
         moves.append(_URF_MOVES[best])
-    return Solution(Moves(moves), len(moves), perf_counter() - began)
+    answer = Moves(moves)
+    return Solution(answer, len(answer), perf_counter() - began)._found(state, partial(_report, answer))
+
+
+def _report(answer: Moves) -> SearchReport:
+    """It visits only the states on its way."""
+    return SearchReport((Phase("table", dict.fromkeys(range(len(answer)), 1), answer),))

@@ -18,13 +18,16 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
 from itertools import count
+from numbers import Real
 from time import perf_counter
 
 import numpy as np
 
 from ..cube import MOVES, Moves, Pieces, State
 from ..support import InputError
+from ..support.arguments import check_type
 from .coordinates import COORDINATES
+from .counts import reporter
 from .kernels import Array, brief_kernel, int64, is_compiled
 from .move_masks import MOVE_MASKS
 from .optimal import PROVER, prove
@@ -62,10 +65,13 @@ class StopRule:
     work: int = _DEFAULT_WORK
 
     def __post_init__(self) -> None:
-        if self.max_length is not None and not self.max_length >= 0:
-            raise InputError(f"The length cannot be {self.max_length}. Give 0 or more moves.")
+        if self.max_length is not None:
+            check_type("The length", self.max_length, Real, "a number of moves")
+            if not self.max_length >= 0:
+                raise InputError(f"The length cannot be {self.max_length}. Give 0 or more moves.")
         check_time(self.time)
         if self.threads not in range(1, MAX_THREADS + 1):
+            check_type("The threads", self.threads, Real, "their number")
             raise InputError(f"There cannot be {self.threads} threads. Give from 1 to {MAX_THREADS}.")
 
     @property
@@ -85,7 +91,10 @@ class StopRule:
 
 
 def check_time(seconds: float | None) -> None:
-    if seconds is not None and not 0 <= seconds <= MAX_SECONDS:
+    if seconds is None:
+        return
+    check_type("The time", seconds, Real, "a number of seconds")
+    if not 0 <= seconds <= MAX_SECONDS:
         raise InputError(f"The time cannot be {seconds}. Give from 0 to {MAX_SECONDS:,} seconds.")
 
 
@@ -125,13 +134,14 @@ def ready_tables() -> Tables:
 class ShortestSearch:
     """One cube's search for the fewest moves. `best()` may be asked at any time, also after Ctrl-C."""
 
-    def __init__(self, cube: Pieces, rule: StopRule, cancelled: Callable[[], bool]) -> None:
+    def __init__(self, start: State, end: State | None, rule: StopRule, cancelled: Callable[[], bool]) -> None:
         self._tables = ready_tables()
         self._began = perf_counter()
-        self._rule, self._cancelled = rule, cancelled
+        self._start, self._rule, self._cancelled = start, rule, cancelled
         self._max_length = LONGEST if rule.max_length is None else int(min(rule.max_length, LONGEST))
         self._enough = min(self._max_length, rule.good_length) if rule.takes_first_good_answer else 0
-        self._problem = _new_problem(cube)
+        # The moves from a start to an end are those that solve one cube: the end's inverse, followed by the start.
+        self._problem = _new_problem(start.pieces if end is None else end.pieces.inverse() * start.pieces)
         self._provers, self._searchers = [_zeroed(PROVER)], [_zeroed(SEARCHER)]  # one of each for each thread
         self._known: list[Moves] = []
         self._work = 0
@@ -200,7 +210,8 @@ class ShortestSearch:
         moves = min(found + self._known, key=len, default=None)
         if moves is None:
             return None
-        return Solution(moves, min(self._lower_bound(), len(moves)), perf_counter() - self._began)
+        solution = Solution(moves, min(self._lower_bound(), len(moves)), perf_counter() - self._began)
+        return solution._found(self._start, reporter(moves, self._provers, self._searchers))
 
     def _lower_bound(self) -> int:
         return min(prover["length"].item() for prover in self._provers)

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from ..cube import MOVES, GivenCube, Moves, State, read_cube
+from ..cube import MOVES, Moves, State
+from ..cube.arguments import StateLike, as_given
+from ..cube.moves import MovesLike
 from ..support import CubebotError, InputError
 from . import pocket
 from .patterns import read_given_target
@@ -18,17 +20,18 @@ def load() -> None:
 
 
 def solve(
-    state: State | str,
+    state: StateLike,
     *,
-    target: State | str | None = None,
+    target: StateLike | None = None,
     max_length: int | None = None,
     time: float | None = None,
     threads: int = 1,
-    known: Moves | str | None = None,
+    known: MovesLike | None = None,
 ) -> Solution:
     """Face turns that solve a 3x3 or a 2x2, or turn it into `target`.
 
-    The cube may be any text that `read_cube` takes. So may the target, or else a pattern's name or `random`.
+    The cube may be a sure `Scan`, or any text that `read_cube` takes. So may the target, or else a pattern's name or
+    `random`.
 
     A 2x2, and a 3x3 within 10 moves, get a shortest answer. Otherwise the search stops at 20 moves, or after about a
     second's work. With `time` it keeps improving for that many seconds. `max_length` is met, or `LengthNotMet` says
@@ -37,14 +40,14 @@ def solve(
     >>> str(solve(State.from_scramble("R U2")))
     "U2 R'"
     """
-    known = Moves.parse(known) if isinstance(known, str) else known
+    known = None if known is None else Moves(known)
     return find(state, target, StopRule(max_length, time, threads=threads), known=known)
 
 
 def solve_optimally(
-    state: State | str,
+    state: StateLike,
     *,
-    target: State | str | None = None,
+    target: StateLike | None = None,
     time: float | None = None,
     threads: int = 1,
     progress: Callable[[Solution], None] | None = None,
@@ -57,8 +60,8 @@ def solve_optimally(
 
 
 def find(
-    state: State | str,
-    target: State | str | None,
+    state: StateLike,
+    target: StateLike | None,
     rule: StopRule,
     progress: Callable[[Solution], None] | None = None,
     cancelled: Callable[[], bool] = lambda: False,
@@ -69,7 +72,7 @@ def find(
 
     `begun` is this cube's search from `begin_all`, if it has one.
     """
-    given = GivenCube(state) if isinstance(state, State) else read_cube(state)
+    given = as_given(state)
     goal = None if target is None else read_given_target(target, given.state.size)
     start, end = given.state, goal and goal.state
     known = given.way_to(goal) if known is None else known
@@ -78,9 +81,9 @@ def find(
     if start.size == 2:
         best = pocket.solve(start, end or State.solved(2))
     elif start == end or (end is None and start.is_solved):
-        best = Solution(Moves(), 0, 0.0)
+        best = Solution(Moves(), 0, 0.0)._found(start)
     else:
-        search = begun or _search(start, end, rule, cancelled)
+        search = begun or ShortestSearch(start, end, rule, cancelled)
         if known is not None:
             search.offer(known.simplified())
         try:
@@ -109,15 +112,9 @@ def begin_all(
     cubes: Iterable[State], end: State | None, rule: StopRule, cancelled: Callable[[], bool]
 ) -> dict[State, ShortestSearch]:
     """Begin many cubes' searches in one call, for `find` to go on with. That saves time, and changes no answer."""
-    searches = {cube: _search(cube, end, rule, cancelled) for cube in cubes if cube.size == 3}
+    searches = {cube: ShortestSearch(cube, end, rule, cancelled) for cube in cubes if cube.size == 3}
     ShortestSearch.head_start([*searches.values()])
     return searches
-
-
-def _search(start: State, end: State | None, rule: StopRule, cancelled: Callable[[], bool]) -> ShortestSearch:
-    # The moves from a start to an end are those that solve one cube: the end's inverse, followed by the start.
-    cube = start.pieces if end is None else end.pieces.inverse() * start.pieces
-    return ShortestSearch(cube, rule, cancelled)
 
 
 def _reaches(start: State, moves: Moves, end: State | None) -> bool:

@@ -86,6 +86,7 @@ _NO_INNER_MOVE = 0b000001  # U is never an inner pre-move, so its bit stands for
 # One thread's search, which goes on from one call to the next.
 SEARCHER = layout(
     work=np.int64,  # in this call, counted so that a unit takes about as long as visiting one node
+    phase1_nodes=(np.int64, (LONGEST,)),  # by the depth of their job
     # The job in hand.
     depth=np.int64,
     pre_move_count=np.int64,
@@ -139,8 +140,10 @@ def _improve(tables: Tables, problem: Record, searcher: Record, enough: int, bud
             taken += 1
             searcher.work += 1
             if moves_left_of(node[STATUS]) == 0:
+                searcher.phase1_nodes[depth_of(node[STATUS])] += 1
                 try_phase2(coords, phase2, problem, searcher, node)
             elif distance_of(node[STATUS]) <= NEAR or node[STATUS] & PREFETCHED:
+                searcher.phase1_nodes[depth_of(node[STATUS])] += 1
                 height = _push_children(coords, phase1, masks, searcher, node, height)
             else:
                 # It is too far for the table of masks. Ask for its children's distances, and queue it once more.

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..cube import COLOURS
 from ..support import InputError
+from ..support.arguments import check_type
 from .classifier.colour_model import ColourModel
 from .classifier.palette import Palette
 from .result import Scan
@@ -34,6 +35,7 @@ def separation(scan: Scan) -> dict[tuple[str, str], float]:
 
 def _fitted(scan: Scan) -> tuple[ColourModel, np.ndarray]:
     """The colour model of a whole cube, and its shades [colour, channel]."""
+    check_type("The scan", scan, Scan, "what `scan_images` returns")
     if scan.state is None:
         raise InputError(f"Colours can be learnt only from a whole cube. {scan.problem}")
     placed = [(reading, place) for reading, place in zip(scan.readings, scan.placements, strict=True) if place]

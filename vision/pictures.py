@@ -13,6 +13,7 @@ import numpy as np
 from PIL import Image, UnidentifiedImageError
 
 from ..support import InputError
+from ..support.arguments import check_type
 from .decoding import decoded, require_memory_for
 
 _MAX_PIXELS = 120_000_000
@@ -29,6 +30,7 @@ _DECODER_ERRORS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)
 
 def load_image(path: str | os.PathLike[str]) -> np.ndarray:
     """An upright BGR picture, at most 2048 pixels on a side. The file's content tells its format, not its name."""
+    check_type("The path", path, str | os.PathLike, 'a file\'s name, such as "U.jpg"')
     with opened(path) as file:
         return decode_image(file, str(path))
 

@@ -9,6 +9,7 @@ from PIL import Image, PngImagePlugin
 
 from ..cube.geometry import sticker_name
 from ..support import InputError, atomic_write
+from ..support.arguments import check_type
 from . import drawing
 from .drawing import FAINT, GOOD, INK, PANEL, PAPER, WARNING, draw_sticker, draw_text, draw_tile
 from .pictures import REPORT_MARK, is_report
@@ -25,6 +26,8 @@ _PHOTO_SPAN = 1.45  # of the face's width
 
 
 def write_report(path: str | os.PathLike[str], scan: Scan) -> None:
+    check_type("The path", path, str | os.PathLike, 'a file\'s name, such as "report.png", and then the scan')
+    check_type("The scan", scan, Scan, "what `scan_images` returns")
     path = Path(path)
     if path.suffix.lower() != ".png":
         raise InputError(f"The report is a PNG picture. End {path} in .png.")

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from ..cube import COLOURS, IllegalCube, Scheme, State
+from ..cube import COLOURS, IllegalCube, Scheme, State, notebook
 from ..cube.geometry import sticker_name
 from ..support import InputError
+from ..support.arguments import check_type
 from .classifier.classification import Net, Placement
 from .classifier.decision import classify
 from .classifier.palette import Palette
@@ -83,7 +84,8 @@ class Scan:
         No other sticker changes. Only in a tie, where the faces' places are open, do colours that one of the cubes has
         choose that cube.
         """
-        wanted = {_sticker(name, self.size): _colour(colour) for name, colour in corrections.items()}
+        check_type("The corrections", corrections, Mapping, 'a dict such as {"U3": "red"}')
+        wanted = {_sticker(str(name), self.size): _colour(str(colour)) for name, colour in corrections.items()}
         if unseen := [sticker_name(sticker, self.size) for sticker in wanted if self.colours[sticker] is None]:
             raise InputError(f"{unseen[0]} cannot be set, as its face has not been seen. {self.problem}")
         if is_tie(self) and not self._evidence:
@@ -91,6 +93,10 @@ class Scan:
             if has_colours(chosen.colours, wanted):
                 return painted(chosen, wanted)
         return painted(self, wanted)
+
+    def _repr_html_(self) -> str:
+        net = notebook.net(self.colours, [_sticker(name, self.size) for name in self.doubtful])
+        return net + notebook.paragraphs(f"Sure: {self.state}" if self.sure else self.problem, *self.notes)
 
 
 def classified(

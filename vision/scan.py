@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import replace
 from functools import reduce
 from operator import and_
@@ -16,6 +16,7 @@ import numpy as np
 from ..cube import FACES
 from ..cube.geometry import FACE_WORDS, SIZES
 from ..support import InputError
+from ..support.arguments import check_type
 from .albums import image_paths, load_pictures
 from .classifier.sightings import sighting_numbers
 from .doubts import NoFaceInPicture
@@ -45,7 +46,10 @@ def scan_readings(
     palette: Palette | None = None,
 ) -> Scan:
     """The likeliest cube, from faces in any order and rotation. Repeats are welcome; missing faces are named."""
+    check_type("The readings", readings, Iterable, "a list of them")
     readings = tuple(readings)
+    for reading in readings:
+        check_type("A reading", reading, Reading, "what `read_face` returns, or give pictures to `scan_images`")
     pictures = len(set(sighting_numbers(readings)))
     if not 0 < pictures <= MAX_PICTURES:
         raise InputError(f"A scan takes from 1 to {MAX_PICTURES} pictures, not {pictures}. Give those of one cube.")
@@ -65,6 +69,7 @@ def scan_images(
     palette: Palette | None = None,
 ) -> Scan:
     """Read a cube from photos, folders or zips of photos, or BGR arrays. Every face that shows is read."""
+    check_type("The pictures", pictures, Iterable | os.PathLike, "a folder, a zip, or a list of paths or BGR arrays")
     single = isinstance(pictures, str | os.PathLike) or (isinstance(pictures, np.ndarray) and pictures.ndim < 4)
     readings, faceless = read_pictures(_load([pictures] if single else pictures))  # pyright: ignore[reportArgumentType]
     return with_faceless(scan_readings(readings, mirror=mirror, corrections=corrections, palette=palette), faceless)
@@ -87,6 +92,7 @@ def scan_rgb(
     palette: Palette | None = None,
 ) -> Scan:
     """Read a cube from a colour sensor: 54 or 24 (red, green, blue) readings in the order of a state's letters."""
+    check_type("The readings", rgb, Sized, "a list of 54, each as (red, green, blue)")
     if len(rgb) not in SIZES:
         raise InputError(f"Got {len(rgb)} readings. Give 54 (24 for a 2x2): U R F D L B, each face row by row.")
     each = len(rgb) // 6

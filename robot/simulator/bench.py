@@ -4,9 +4,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from ...cube import State
+from ...cube.arguments import StateLike, as_state
 from ..controllers.native.wiring import Wiring
 from ..mechanisms import MechanicalFault, mechanism
-from ..profile import Profile
+from ..profile_files import ProfileLike, as_profile
 
 # The DRV8825's figures: it is the most demanding of the usual drivers.
 SHORTEST_STEP, DIRECTION_SET_UP = 1.9e-6, 650e-9
@@ -32,8 +33,9 @@ class Bench:
     `cube` is the cube in the operator's hand; without one, they take the planned cube.
     """
 
-    def __init__(self, profile: Profile, cube: State | None = None, *, seed: int = 0) -> None:
-        self.profile, self.cube = profile, cube
+    def __init__(self, profile: ProfileLike, cube: StateLike | None = None, *, seed: int = 0) -> None:
+        self.profile = profile = as_profile(profile)
+        self.cube = None if cube is None else as_state(cube, profile.cube_sizes[0])
         self.stall_speed: float | None = None  # degrees a second, above which a stepper loses its steps
         self.mechanism = mechanism(profile, seed)
         self.loads_itself = False  # for clients that cannot say when the cube goes in

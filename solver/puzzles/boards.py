@@ -7,15 +7,18 @@ from math import isqrt
 
 from ...cube.pieces import is_odd
 from ...support import InputError
+from ...support.arguments import check_type
 from .searches import Puzzle, Unreachable
 
 Tiles = tuple[int, ...]
 
 MAX_CHARACTERS = 1_000
 SLIDES = {"D": (1, 0), "L": (0, -1), "R": (0, 1), "U": (-1, 0)}
+_BOARDS = (tuple, "a tuple of the tiles, which the puzzle's `read` makes from text")
 
 
 def _read_tiles(text: str, first: int, counts: Collection[int]) -> Tiles:
+    check_type("The board", text, str, 'text such as "1 2 3 4 0 6 7 5 8"')
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The board is longer than the limit of {MAX_CHARACTERS:,} characters. Give one board.")
     words = re.findall(r"""[^\s\ufeff,;|/()\[\]"']+""", text)
@@ -65,6 +68,8 @@ def _manhattan_distances(goal: Tiles) -> list[list[int]]:
 class Sliding(Puzzle[Tiles]):
     """The 8-puzzle and the 15-puzzle, row by row with 0 for the blank. Moves are the blank's: D, L, R and U."""
 
+    _states = _BOARDS
+
     def moves(self, state: Tiles) -> Iterator[tuple[str, Tiles]]:
         blank = state.index(0)
         for name, cell in neighbours(len(state))[blank].items():
@@ -96,6 +101,8 @@ class MagicBoard(Puzzle[Tiles]):
 
     A swaps the rows, B moves the right column to the left end, and C turns the middle four clockwise.
     """
+
+    _states = _BOARDS
 
     def moves(self, state: Tiles) -> Iterator[tuple[str, Tiles]]:
         a, b, c, d, e, f, g, h = state

@@ -17,11 +17,15 @@ see Tomas Rokicki's nxopt.md in https://github.com/rokicki/cube20src.
 import heapq
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable
-from itertools import count, pairwise
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from itertools import pairwise
+from numbers import Real
 from typing import Generic, TypeVar
 
 from ...support import InputError
+from ...support.arguments import check_type, wrong_type
+from ..reports import Phase, SearchReport
 
 S = TypeVar("S", bound=Hashable)
 
@@ -31,6 +35,8 @@ _REMEMBERED = 100_000  # IDA* keeps this many states, so as not to search them t
 
 class Puzzle(ABC, Generic[S]):
     """States are any hashable values, and every move costs one. Only `moves` is needed."""
+
+    _states: tuple[type, str] = (Hashable, "a value that cannot change, such as a tuple")  # and how to ask for one
 
     @abstractmethod
     def moves(self, state: S) -> Iterable[tuple[str, S]]:
@@ -64,14 +70,37 @@ def limit_reached(limit: int) -> LimitReached:
     return LimitReached(f"The search passed its limit of {limit:,} states. Raise the limit, or pick another search.")
 
 
-def _visit_counter(limit: int) -> Callable[[], None]:
-    visited = count(1)
+class FoundPath(list[str]):
+    """The names of the moves. `report` has the nodes, depths and phases of the search that found them."""
 
-    def visit() -> None:
-        if next(visited) > limit:
-            raise limit_reached(limit)
+    report = SearchReport()
 
-    return visit
+
+class _Visits:
+    """Counts the states that a search visits, and stops it at its limit."""
+
+    def __init__(self, puzzle: object, start: object, goal: object, limit: int) -> None:
+        if isinstance(puzzle, type) or not hasattr(puzzle, "moves"):
+            raise wrong_type("The puzzle", puzzle, "an object of a puzzle's class, such as Sliding()")
+        kind, wanted = getattr(puzzle, "_states", Puzzle._states)
+        check_type("The start", start, kind, wanted)
+        check_type("The goal", goal, kind, wanted)
+        check_type("The limit", limit, Real, "a number of states")
+        self._limit, self._visited = limit, 0
+        self._depths: defaultdict[str, defaultdict[int, int]] = defaultdict(lambda: defaultdict(int))
+
+    def add(self, phase: str, depth: int) -> None:
+        self._depths[phase][depth] += 1
+        self._visited += 1
+        if self._visited > self._limit:
+            raise limit_reached(self._limit)
+
+    def path(self, parts: dict[str, list[str]]) -> FoundPath:
+        """From each phase's moves."""
+        path = FoundPath(move for moves in parts.values() for move in moves)
+        phases = (Phase(name, dict(sorted(self._depths[name].items())), tuple(parts[name])) for name in parts)
+        path.report = SearchReport(tuple(phases))
+        return path
 
 
 def _move_names(puzzle: Puzzle[S], states: list[S]) -> list[str]:
@@ -87,33 +116,35 @@ def _path_to(parents: dict[S, S], state: S) -> list[S]:
     return states[::-1]
 
 
-def breadth_first(puzzle: Puzzle[S], start: S, goal: S, limit: int = LIMIT) -> list[str]:
+def breadth_first(puzzle: Puzzle[S], start: S, goal: S, limit: int = LIMIT) -> FoundPath:
     """Visit every state, nearest first."""
-    visit, parents, queue = _visit_counter(limit), {start: start}, [start]
-    for state in queue:
+    visits = _Visits(puzzle, start, goal, limit)
+    parents, queue = {start: start}, [(start, 0)]
+    for state, depth in queue:
         if goal in parents:
-            return _move_names(puzzle, _path_to(parents, goal))
+            return visits.path({"breadth first": _move_names(puzzle, _path_to(parents, goal))})
         for _, after in puzzle.moves(state):
             if after not in parents:
-                visit()
+                visits.add("breadth first", depth + 1)
                 parents[after] = state
-                queue.append(after)
+                queue.append((after, depth + 1))
     raise _unreachable()
 
 
-def bidirectional(puzzle: Puzzle[S], start: S, goal: S, limit: int = LIMIT) -> list[str]:
+def bidirectional(puzzle: Puzzle[S], start: S, goal: S, limit: int = LIMIT) -> FoundPath:
     """Search from both ends, a layer at a time on the smaller side, until they meet."""
-    visit = _visit_counter(limit)
+    visits, forward_depth = _Visits(puzzle, start, goal, limit), 0
     parents, moves_to_goal = {start: start}, {goal: 0}
     forward_layer, backward_layer = [start], [goal]
     while not (met := [state for state in forward_layer if state in moves_to_goal]):
         layer: list[S] = []
         # Only the forward side can show that there is no way, so it goes on once the other has run out.
         if len(forward_layer) <= len(backward_layer) or not backward_layer:
+            forward_depth += 1
             for state in forward_layer:
                 for _, after in puzzle.moves(state):
                     if after not in parents:
-                        visit()
+                        visits.add("forward", forward_depth)
                         parents[after] = state
                         layer.append(after)
             if not layer:
@@ -123,19 +154,20 @@ def bidirectional(puzzle: Puzzle[S], start: S, goal: S, limit: int = LIMIT) -> l
             for state in backward_layer:
                 for before in puzzle.sources(state):
                     if before not in moves_to_goal:
-                        visit()
+                        visits.add("backward", moves_to_goal[state] + 1)
                         moves_to_goal[before] = moves_to_goal[state] + 1
                         layer.append(before)
             backward_layer = layer
     states = _path_to(parents, met[0])
     for left in reversed(range(moves_to_goal[met[0]])):
         states.append(next(after for _, after in puzzle.moves(states[-1]) if moves_to_goal.get(after) == left))
-    return _move_names(puzzle, states)
+    moves = _move_names(puzzle, states)
+    return visits.path({"forward": moves[:forward_depth], "backward": moves[forward_depth:]})
 
 
-def a_star(puzzle: Puzzle[S], start: S, goal: S, limit: int = LIMIT) -> list[str]:
+def a_star(puzzle: Puzzle[S], start: S, goal: S, limit: int = LIMIT) -> FoundPath:
     """Always visit next the state whose moves so far and estimate add up to least."""
-    visit, parents, distances = _visit_counter(limit), {}, {}
+    visits, parents, distances = _Visits(puzzle, start, goal, limit), {}, {}
     # An entry is that total, the numbers of the moves so far (which settle ties), the state and its parent.
     heap: list[tuple[int, tuple[int, ...], S, S]] = [(0, (), start, start)]
     while heap:
@@ -144,18 +176,18 @@ def a_star(puzzle: Puzzle[S], start: S, goal: S, limit: int = LIMIT) -> list[str
             continue
         distances[state], parents[state] = len(choices), parent
         if state == goal:
-            return _move_names(puzzle, _path_to(parents, goal))
+            return visits.path({"A*": _move_names(puzzle, _path_to(parents, goal))})
         for choice, (_, after) in enumerate(puzzle.moves(state)):
             if distances.get(after, math.inf) > len(choices) + 1:
-                visit()
+                visits.add("A*", len(choices) + 1)
                 total = len(choices) + 1 + puzzle.estimate(after, goal)
                 heapq.heappush(heap, (total, (*choices, choice), after, state))
     raise _unreachable()
 
 
-def ida_star(puzzle: Puzzle[S], start: S, goal: S, limit: int = LIMIT) -> list[str]:
+def ida_star(puzzle: Puzzle[S], start: S, goal: S, limit: int = LIMIT) -> FoundPath:
     """Search depth first within a bound on moves so far plus estimate, and raise it until the goal is inside."""
-    visit, bound = _visit_counter(limit), 0
+    visits, bound = _Visits(puzzle, start, goal, limit), 0
     while start != goal:
         path = {start: iter(puzzle.moves(start))}  # each state on the way, with the moves that it has yet to try
         distances, next_bound = {start: 0}, math.inf
@@ -168,8 +200,8 @@ def ida_star(puzzle: Puzzle[S], start: S, goal: S, limit: int = LIMIT) -> list[s
                     next_bound = min(next_bound, total)
                     continue
                 if after == goal:
-                    return _move_names(puzzle, [*path, goal])
-                visit()
+                    return visits.path({"IDA*": _move_names(puzzle, [*path, goal])})
+                visits.add("IDA*", int(bound))
                 if len(distances) < _REMEMBERED:
                     distances[after] = len(path)
                 path[after] = iter(puzzle.moves(after))
@@ -179,4 +211,4 @@ def ida_star(puzzle: Puzzle[S], start: S, goal: S, limit: int = LIMIT) -> list[s
         if next_bound == math.inf:
             raise _unreachable()
         bound = next_bound
-    return []
+    return visits.path({"IDA*": []})

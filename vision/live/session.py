@@ -14,6 +14,7 @@ import numpy as np
 from ...cube import COLOURS
 from ...cube.geometry import sticker_name
 from ...support import InputError
+from ...support.arguments import check_type
 from ..face import Face
 from ..palette import Palette
 from ..reading import Reading, Side
@@ -90,6 +91,7 @@ class LiveScan:
 
     def feed(self, picture: np.ndarray, seconds: float) -> Progress:
         """Take in a BGR frame, as the camera gave it, and its time on any steady clock."""
+        check_type("The frame", picture, np.ndarray, "a BGR array. A camera that has stopped gives None")
         report = self._watcher.watch(picture, seconds)
         self._gatherer.add(report, seconds)
         if not (self.scan and self.scan.sure):

@@ -13,7 +13,8 @@ from typing import Self
 import cv2
 import numpy as np
 
-from ...cube import FACES, STANDARD_SCHEME, Scheme, State
+from ...cube import FACES, STANDARD_SCHEME, Scheme
+from ...cube.arguments import StateLike, as_state
 from ...cube.geometry import NORMALS, RIGHT_AND_BELOW
 from .plastic import Centres, Plastic, Style, surface
 from .room import SUBPIXEL_BITS, Light, clutter, draw_rod, random_skin
@@ -110,7 +111,7 @@ class RenderedCamera:
 
     def picture(
         self,
-        state: State | str,
+        state: StateLike,
         pose: Pose,
         *,
         light: Light | None = None,
@@ -127,7 +128,8 @@ class RenderedCamera:
         own axes, that a finger covers. `smear` has further poses during the exposure.
         """
         light = light or self.light
-        colours = tuple(self.scheme[letter] for letter in str(state))
+        is_letters = isinstance(state, str) and len(state) >= 24 and set(state) <= set(FACES)
+        colours = self.scheme.paint(state if is_letters else as_state(state))
         room = light.expose(self.room)
         skin = light.develop(self._skin)
         picture = room

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...cube import FACES, STANDARD_SCHEME, Scheme, State
+from ...cube.arguments import StateLike
 from .camera import Pose, RenderedCamera, rotation
 from .plastic import Centres, Style
 
@@ -54,7 +55,7 @@ def random_pose(rng: np.random.Generator, face: str, *, tilt: float = 20, spin: 
 
 
 def render_faces(
-    state: State | str,
+    state: StateLike,
     *,
     seed: int = 0,
     style: Style | None = None,
@@ -70,7 +71,7 @@ def render_faces(
 
 def render_video(
     camera: RenderedCamera,
-    state: State | str,
+    state: StateLike,
     *,
     seed: int = 0,
     faces: Sequence[str] = FACES,
