@@ -18,7 +18,8 @@ _ARROW = r"(?:->|-->|=>|[>|\u2192\u21d2\u2794\u27a1\ufe0f])"
 _TIME_STAMP = r"@ ?[0-9][0-9:.-]*s?(?: [0-9]+:[0-9:]+)?|\[[0-9]+[:.][0-9:.]+\]"  # R@46, a timer's date, [00:01.5]
 _SKIPPED = re.compile(rf"(?:{_BLANK}|{_COMMENT}|{_ARROW}|{_TIME_STAMP})*")
 _HEADING = re.compile(rf"{_BLANK}*(?:scramble|solution|set-?up|moves|alg|algorithm) ?[0-9]* ?[:=]", re.IGNORECASE)
-_NUMBERS_BEFORE_A_LINE = re.compile(r"(?:[0-9][0-9.:]*\)?[ \t]+)+|[0-9]+[.):]")  # its number, a time, a length
+_TIMED = r"(?:DNF)?\([0-9]+[.:][0-9.:]+\+?\)"  # a timer brackets the times that its average leaves out
+_NUMBERS_BEFORE_A_LINE = re.compile(rf"(?:(?:[0-9][0-9.:]*[)+]?|{_TIMED})[ \t]+)+|[0-9]+[.):]")  # its number, a time
 _STEP_NUMBER = re.compile(r"([0-9]{1,5})[.):]")
 _COUNT = re.compile(  # as solvers end their answers: (3f), (20f*), (3), (12 moves)
     rf"\( ?([0-9]{{1,5}}) ?(f|q|s|[hqs]tm|moves?|)\*?(?:, ?[0-9]+[fqs]\*?)* ?\)(?=[ \t\r\"]*(?:{_COMMENT}|$))",
@@ -27,6 +28,7 @@ _COUNT = re.compile(  # as solvers end their answers: (3f), (20f*), (3), (12 mov
 _QUOTED = re.compile(r""""[^"\n]*"|'[^\n]*?'(?=\s*[,\])]|\s+['"]|\s*$)""")
 _LIST_PUNCTUATION = re.compile(r"\s*[\[(]?[\s,]*(?:[\])]\s*)?")
 _MOVE = re.compile(rf"([URFDLB]w|[URFDLBurfdlbMESxyzXYZ])({_PRIME}?)([0-9\u00b2]*)({_PRIME}|i|)")
+_INNER_LAYER = re.compile(r"(?<!\S)[2-9][URFDLB]w?")
 _REPEAT = re.compile(rf"({_PRIME}?)(?:(?:x|\s*[*\u00d7]\s*)?([0-9]+))?({_PRIME}?)")
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _HOW_TO_WRITE = "Write each move as U, R, F, D, L or B, with ' to turn it backwards or 2 for twice, as in R U2 F'"
@@ -158,6 +160,9 @@ class _Reader:
     def _move(self) -> list[_Step]:
         start = self.at
         if not (move := self._take(_MOVE)):
+            if inner := _INNER_LAYER.match(self.text, start):
+                cause = f"{inner[0]} is a move of a 4x4 or a bigger cube, and only a 3x3 or a 2x2 can be solved"
+                raise self._error(start, cause, f"For half a turn, put the 2 last, as in {inner[0][1]}2")
             raise self._error(start, f"{self.text[start]!r} is not a move", _HOW_TO_WRITE)
         name, early_prime, amount, prime = move.groups()
         amount = amount.replace("\u00b2", "2") or "1"

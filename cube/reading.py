@@ -31,6 +31,7 @@ _FEW_SLIPS = 4  # stickers added, dropped or changed, within which a text is sti
 _SHORTEST_STATE = 24 - _FEW_SLIPS
 _ONE_FACE = 9
 _EXAMPLES = f"Give a scramble such as R U2 F', or the 54 stickers of a state (24 for a 2x2), such as {EXAMPLE}."
+_SMALL_LETTERS = "A small letter such as r turns two layers. To turn one face, write a capital, as in R."
 
 log = logging.getLogger(__name__)
 
@@ -107,7 +108,7 @@ def read_scramble(text: str, order: str | None = None, size: int = 3) -> GivenCu
             raise fault from None
     given = GivenCube.from_scramble(text, size)
     if _is_scramble(written) or len(written) < _SHORTEST_STATE:
-        return given
+        return replace(given, note=_as_moves(given, written)) if _is_in_small_letters(written) else given
     try:
         state = _given(read_stickers(text, order))
     except OtherLayouts as fault:
@@ -153,7 +154,14 @@ def _as_moves(given: GivenCube, written: Sequence[re.Match[str]]) -> str:
     count = len(given.scramble or ())
     lines = written[0].string[written[0].start() : written[-1].end()].count("\n") + 1
     moves = f"{count} move{'s' * (count != 1)}"
-    return f"Read as a scramble of {moves}." if lines == 1 else f"Read {lines} lines as one scramble of {moves}."
+    note = f"Read as a scramble of {moves}." if lines == 1 else f"Read {lines} lines as one scramble of {moves}."
+    return f"{note} {_SMALL_LETTERS}" if _is_in_small_letters(written) else note
+
+
+def _is_in_small_letters(written: Sequence[re.Match[str]]) -> bool:
+    """Whether every face is named as a wide move, which is more often a habit of typing than what was meant."""
+    faces = [move[0][0] for move in written if move[0][0].upper() in FACES]
+    return bool(faces) and all(map(str.islower, faces))
 
 
 def _is_scramble(written: Sequence[re.Match[str]]) -> bool:

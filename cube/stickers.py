@@ -103,8 +103,8 @@ def _legal(symbols: Sequence[str], order: str) -> Stickers:
 
 
 def _other_layouts(tried: str, fits: tuple[Stickers, ...]) -> OtherLayouts:
-    others = "but it is one in another layout" if len(fits) == 1 else f"and a different cube in {len(fits)} others"
-    error = OtherLayouts(f"This is no cube when it is read {in_words(tried)}, {others}.", "layout")
+    others = "one in another layout" if len(fits) == 1 else f"a different cube in each of {len(fits)} other layouts"
+    error = OtherLayouts(f"This is no cube when it is read {in_words(tried)}, but it is {others}.", "layout")
     error.fits = fits
     error.advice = " ".join(f"Add --order {fit.order} to read it {in_words(fit.order)}: {_told(fit)}." for fit in fits)
     return error

@@ -2,16 +2,18 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby, islice
 from typing import NamedTuple, TextIO
 
 from ...cube.reading import is_like_state
 from ...support import InputError
 from ..terminal import tell
-from .table import MAX_LINE, Line, Table, find_table, has_columns, lone_header, names_cubes, rows
+from .table import MAX_LINE, Line, Table, find_table, has_columns, has_groups, lone_header, names_cubes, rows
 
 _HEAD = 60  # lines that tell what kind of file it is
+_NET_HEIGHTS = (9, 6)  # in lines: a 3x3's, and a 2x2's or a face a line
+_MAX_PARAGRAPH = 540  # more lines than any cube has, and a whole number of nets
 _MAX_SKIPPED = 10_000_000  # characters of one line, past which the file is taken for something else
 _NO_CUBE = re.compile(r"[\s\ufeff\"',;]*(#|//|```|$)")
 _ZIP = "PK\x03\x04"  # which is what .xlsx and .ods files are
@@ -32,13 +34,14 @@ def read_entries(file: TextIO, column: str | None) -> tuple[Table | None, Iterat
     if head and head[0][1].startswith(_ZIP):
         raise InputError("This is a workbook or a zip, and not text. In the spreadsheet, save it as CSV UTF-8.")
     lines = chain(head, lines)
-    if column is None and _starts_with_net(head):
-        return None, _paragraphs(lines)
+    if column is None and _has_net(head):
+        return None, chain.from_iterable(map(_cubes_in, _paragraphs(lines)))
     if table := find_table(head, column):
-        start = f"under the header on line {table.header}" if table.header else "as there is no header, from the top"
-        tell(f"The cubes are read from {table.names[table.column]!r}, {start}.")
+        tell(f"The cubes are read from {table.names[table.column]!r}, starting at line {table.top}.")
         return table, _cells(lines, table)
     header = lone_header(head)
+    if grouped := next((number for number, text in head if has_groups(text)), None):
+        tell(f"Line {grouped} is read as one scramble. If its parts are columns, add --column 1.", "yellow")
     return None, (_whole_line(*line) for line in lines if line[0] > header and not _NO_CUBE.match(line[1]))
 
 
@@ -68,29 +71,51 @@ def _whole_line(number: int, text: str) -> Entry:
 
 
 def _cells(lines: Iterable[Line], table: Table) -> Iterator[Entry]:
-    width, warned = len(table.names), False
+    name, width, warned = table.names[table.column], len(table.names), False
     for line, cells, fault in rows(lines, table.separator):
-        if line <= table.header:
+        if line < table.top:
             continue
         if any(map(str.strip, cells[width:])):  # its cells may have shifted, or the cube be cut in two
             fault = f"This row has more than {width} cells. Put quotes round any cell with {table.separator!r} in it."
         columns = dict(zip(table.names, chain(cells, [""] * width), strict=False))
         if not warned and (warned := "\ufffd" in "".join([*cells, *table.names])):
             tell(f"Some letters were lost by line {line}. To keep them, save the table as CSV UTF-8.", "yellow")
-        yield Entry(line, columns.pop(table.names[table.column]), columns, fault)
+        text = columns.pop(name)
+        if not (fault or text.strip()):
+            fault = f"This row has nothing in {name!r}. Fill its cube in, or take the row out."
+        yield Entry(line, text, columns, fault)
 
 
-def _paragraphs(lines: Iterable[Line]) -> Iterator[Entry]:
+def _paragraphs(lines: Iterable[Line]) -> Iterator[list[Line]]:
     for is_gap, group in groupby(lines, key=lambda line: bool(_NO_CUBE.match(line[1]))):
-        if not is_gap:
-            paragraph = [*islice(group, 10 * _HEAD)]  # more than any cube has
-            yield Entry(paragraph[0][0], "\n".join(text for _, text in paragraph))
+        while not is_gap and (paragraph := [*islice(group, _MAX_PARAGRAPH)]):
+            yield paragraph
 
 
-def _starts_with_net(head: Iterable[Line]) -> bool:
+def _cubes_in(paragraph: list[Line]) -> Iterator[Entry]:
+    """A paragraph may be nets with no gap between them, or a list. Anything else stays whole, to be judged as one."""
+    while height := _net_height(paragraph):
+        yield Entry(paragraph[0][0], _joined(paragraph[:height]))
+        paragraph = paragraph[height:]
+    if all("'" in text or re.search("[URFDLB]2", text) or is_like_state(text) for _, text in paragraph):
+        yield from (_whole_line(*line) for line in paragraph)
+    else:
+        yield Entry(paragraph[0][0], _joined(paragraph))
+
+
+def _has_net(head: Iterable[Line]) -> bool:
     """Taken one by one, the rows of a net would pass for scrambles. A title may stand above it."""
-    texts = [entry.text for entry in islice(_paragraphs(head), 2)]
-    for text in chain(texts, (text.partition("\n")[2] for text in texts)):
-        if "\n" in text and is_like_state(text) and not any(map(is_like_state, text.splitlines())):
-            return True
-    return False
+    return any(_net_height(paragraph) or _net_height(paragraph[1:]) for paragraph in _paragraphs(head))
+
+
+def _net_height(lines: Sequence[Line]) -> int:
+    """How many of the first lines are one state together, or 0."""
+    for height in (len(lines), *_NET_HEIGHTS):
+        net = lines[:height]
+        if len(net) > 1 and is_like_state(_joined(net)) and not any(is_like_state(text) for _, text in net):
+            return len(net)
+    return 0
+
+
+def _joined(lines: Iterable[Line]) -> str:
+    return "\n".join(text for _, text in lines)

@@ -22,7 +22,7 @@ MAX_LINE = 10_000
 _CUBES = r"(?:scrambles?|states?|cubes?|cubestrings?|facelets?|stickers|set-?ups?|links?)"
 _NAMES_CUBES = re.compile(rf"(?<![a-z]){_CUBES}(?![a-z])", re.IGNORECASE)
 _ONLY_NAMES_CUBES = re.compile(rf"\W*(?:cube[ _-]?)?(?:{_CUBES}|moves)\W*", re.IGNORECASE)
-_COMMENT = re.compile(r"""[\s\ufeff"',;]*(//|#(?![\d,;\t"]|N/A|[A-Z/0]+[!?]))""")  # but not a cell: #, #1, #REF!
+_COMMENT = re.compile(r"""[\s\ufeff"',;]*(//|```|#(?![\d,;\t"]|N/A|[A-Z/0]+[!?]))""")  # but not a cell: #, #1, #REF!
 _END_COMMENT = re.compile(r"\s(#|//).*")
 
 Line = tuple[int, str]  # its number and its text
@@ -46,7 +46,7 @@ class Table:
     separator: str
     names: tuple[str, ...]  # of the columns, all different
     column: int  # of the cubes
-    header: int  # its line, or 0
+    top: int  # the first line after the header and any titles
 
 
 def rows(lines: Iterable[Line], separator: str) -> Iterator[Row]:
@@ -88,7 +88,7 @@ def find_table(head: Sequence[Line], column: str | None = None) -> Table | None:
     width = len(header.cells) if header else max(len(row.cells) for row in body)
     names = _names(header.cells if header else [], width)
     at = _cubes_column(names, body) if column is None else _chosen_column(names, column)
-    return Table(separator, names, at, header.line if header else 0)
+    return Table(separator, names, at, header.line + 1 if header else _below_titles(head, separator))
 
 
 def lone_header(head: Sequence[Line]) -> int:
@@ -108,6 +108,16 @@ def names_cubes(text: str) -> bool:
 
 def has_columns(text: str) -> bool:
     return any(each in text and _is_row(text, each) for each in SEPARATORS)
+
+
+def has_groups(text: str) -> bool:
+    """Whether a line is one scramble, with commas that might have been meant to part two."""
+    return sum(_holds(group) is _Holds.CUBE for group in re.split("[,;] ", text)) > 1 and _holds(text) is _Holds.CUBE
+
+
+def _below_titles(head: Sequence[Line], separator: str) -> int:
+    """The first line of a table that has no header."""
+    return next((row.line for row in rows(head, separator) if _filled(row) != 1 or any(map(_holds, row.cells))), 1)
 
 
 def _split(head: Sequence[Line], separator: str, insist: bool) -> tuple[Row | None, list[Row]] | None:

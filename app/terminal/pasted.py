@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from ...cube import STANDARD_SCHEME, AmbiguousCube, GivenCube, read_cube
-from ...cube.reading import MAX_CHARACTERS, NoCube, read_scramble
+from ...cube.reading import MAX_CHARACTERS, NoCube, is_like_state, read_scramble
 from ...cube.stickers import WrongStickers
 from ...support import InputError, read_text
 from . import has_person, show_net, tell
@@ -32,9 +32,13 @@ def given_cube(words: Sequence[str] | None, scramble: str | None, order: str | N
     except InputError:
         if os.path.exists(text):  # noqa: PTH110  Path.exists raises on a long name
             raise NoCube(f"{text} is a file or a folder. {_FOR_A_PATH}") from None
+        if sum(map(is_like_state, text.splitlines()[:20])) > 1:
+            raise NoCube(f"This is more than one cube. {_FOR_A_LIST}") from None
         raise
     if given.note:
         tell(given.note)
+    if scramble is None and given.scramble and "\n" in text.strip():
+        tell(_FOR_A_LIST)
     return given
 
 
@@ -51,6 +55,7 @@ def given_target(text: str | None, order: str | None, size: int) -> GivenCube | 
     return target
 
 
+_FOR_A_LIST = "For a list or a table of cubes, use `cubebot solve --file PATH`, where the path - is stdin."
 _FOR_A_PATH = "For a list of cubes, use `cubebot solve --file PATH`. For photos, use `cubebot scan PATH`."
 
 
