@@ -72,9 +72,11 @@ class _Circuit:
         if wiring.steppers and wiring.servos:
             notes.append("The two supplies share their ground. Never join their + wires: 12\xa0V destroys a servo.")
         if wiring.stop_pin is not None:
-            self._stop_button(wiring.stop_pin)
+            self._button("Stop button", parts.RED, wiring.stop_pin)
         else:
             notes.append("To add a stop button, name a free pin as stop_pin in the profile.")
+        if wiring.start_pin is not None:
+            self._button("Start button", GREEN, wiring.start_pin)
         if wiring.pca9685:
             self._pca9685(wiring.pca9685.address)
         else:
@@ -121,8 +123,8 @@ class _Circuit:
             y, *_ = parts.servo(self._sheet, name, self._signal(servo.pin, ORANGE), plus, self._ground)
             self._from_pin(y, servo.pin)
 
-    def _stop_button(self, pin: Pin) -> None:
-        signal, ground = parts.stop_button(self._sheet, self._signal(pin, BLUE), self._ground)
+    def _button(self, title: str, colour: str, pin: Pin) -> None:
+        signal, ground = parts.button(self._sheet, title, colour, self._signal(pin, BLUE), self._ground)
         self._from_pin(signal, pin)
         self._board.pin(ground, self._ground, "GND")
 

@@ -117,17 +117,17 @@ def servo(sheet: Sheet, name: str, signal: Net, plus: Net, ground: Net) -> list[
     return rows
 
 
-def stop_button(sheet: Sheet, signal: Net, ground: Net) -> list[float]:
+def button(sheet: Sheet, title: str, colour: str, signal: Net, ground: Net) -> list[float]:
     top, rows = sheet.y, _rows(sheet, 3)[::2]
     sheet.box(PART_EDGE, top, RIGHT_EDGE, sheet.y - GAP, _MOTOR_FILL)
-    part, x, middle = sheet.part("Stop button"), PART_EDGE + 22, (rows[0] + rows[1]) / 2
+    part, x, middle = sheet.part(title), PART_EDGE + 22, (rows[0] + rows[1]) / 2
     for y, contact, net in zip(rows, (middle - 8, middle + 8), (signal, ground), strict=True):
         part.shapes.line((PART_EDGE, y), (x, y), (x, contact))
         part.pin((PART_EDGE, y), net)
     part.shapes.line((x + 8, middle - 13), (x + 8, middle + 13), width=2.5)
     part.shapes.line((x + 8, middle), (x + 20, middle))
-    part.shapes.add("path", d=f"M{x + 20},{middle - 12:g} a10,12 0 0 1 0,24 z", fill=RED)
-    _caption(part, middle, "Stop button", "open until pressed")
+    part.shapes.add("path", d=f"M{x + 20},{middle - 12:g} a10,12 0 0 1 0,24 z", fill=colour)
+    _caption(part, middle, title, "open until pressed")
     return rows
 
 

@@ -9,6 +9,7 @@ const uint32_t VERSION = 1;
 const uint32_t GREETING_MICROSECONDS = 1000000;
 const uint32_t SILENCE_MICROSECONDS = 2000000;
 const uint32_t DEBOUNCE_MICROSECONDS = 2000;  // motor wires put spikes on a button's
+const uint32_t PRESS_MICROSECONDS = 30000;    // longer than the start button bounces
 const uint8_t BYTES_PER_POLL = 16;
 const int32_t MAX_NUMBER = 999999999, MAX_STEPS = 25600, MAX_MOVE_MS = 30000;
 const int32_t LOWEST_PULSE = 400, HIGHEST_PULSE = 2500;
@@ -17,6 +18,9 @@ Line line;
 bool opened, manual, everHeard, silent;
 uint32_t heardAt, greetedAt, buttonUpAt;
 uint8_t buttonPin = UNWIRED;
+uint8_t startPin = UNWIRED;
+bool startIsHeld;
+uint32_t startSteadyAt, presses;
 MotorSet conflicts[MOTORS];
 
 // Replies wait here for room, so that sending never holds up the motors. A later one replaces an earlier one.
@@ -43,13 +47,15 @@ uint8_t takePin() { return line.takeNumber(0, 255); }
 void requireEnd() { line.require(line.atEnd(), reason::SYNTAX); }
 
 void requireFree(uint8_t pin) {
-  line.require(hardware::hasPin(pin) && pin != buttonPin && !motors::usesPin(pin), reason::PIN);
+  line.require(hardware::hasPin(pin) && pin != buttonPin && pin != startPin && !motors::usesPin(pin), reason::PIN);
 }
 
 void open() {
   motors::forget();
   if (buttonPin != UNWIRED) hardware::letGo(buttonPin);
-  buttonPin = UNWIRED;
+  if (startPin != UNWIRED) hardware::letGo(startPin);
+  buttonPin = startPin = UNWIRED;
+  startIsHeld = true;  // so that a button which is stuck never counts as pressed
   for (MotorSet &each : conflicts) each = 0;
   opened = true;
 }
@@ -97,14 +103,14 @@ void addConflict() {
   if (!line.refusal) conflicts[motor] |= others & ~only(motor);
 }
 
-void addButton() {
+void addButton(uint8_t &role) {
   uint8_t pin = takePin();
   requireEnd();
-  line.require(buttonPin == UNWIRED, reason::PIN);
+  line.require(role == UNWIRED, reason::PIN);
   requireFree(pin);
   if (line.refusal) return;
   hardware::pullUp(pin);
-  buttonPin = pin;
+  role = pin;
 }
 
 void setPower() {
@@ -171,7 +177,8 @@ void obey() {
   else if (line.takeWord(PSTR("stepper"))) addStepper();
   else if (line.takeWord(PSTR("servo"))) addServo();
   else if (line.takeWord(PSTR("conflict"))) addConflict();
-  else if (line.takeWord(PSTR("button"))) addButton();
+  else if (line.takeWord(PSTR("button"))) addButton(buttonPin);
+  else if (line.takeWord(PSTR("start"))) addButton(startPin);
   else if (line.takeWord(PSTR("power"))) setPower();
   else if (line.takeOnlyWord(PSTR("clear"))) clear();
   else line.require(false, reason::SYNTAX);
@@ -216,8 +223,20 @@ void listen() {
   }
 }
 
+void watchStartButton(uint32_t now) {
+  if (startPin == UNWIRED || hardware::isLow(startPin) == startIsHeld) {
+    startSteadyAt = now;
+  } else if (now - startSteadyAt >= PRESS_MICROSECONDS) {
+    startSteadyAt = now;
+    startIsHeld = !startIsHeld;
+    presses += startIsHeld;
+    statusDue |= startIsHeld;
+  }
+}
+
 void keepWatch() {
   uint32_t now = hardware::microseconds();
+  watchStartButton(now);
   if (!buttonIsDown()) {
     buttonUpAt = now;
   } else if (now - buttonUpAt >= DEBOUNCE_MICROSECONDS && runner::lock() != BUTTON) {
@@ -254,7 +273,10 @@ void reply() {
     refusalDue = nullptr;
   } else {
     const Progress &progress = runner::progress();
-    (Reply(state()) << progress.taken << progress.begun << progress.done << progress.lastMs).send();
+    Reply status(state());
+    status << progress.taken << progress.begun << progress.done << progress.lastMs;
+    if (startPin != UNWIRED) status << presses;
+    status.send();
     statusDue = false;
   }
 }

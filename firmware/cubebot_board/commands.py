@@ -8,6 +8,7 @@ from .pca9685 import Pca9685
 from .runner import Runner
 
 DEBOUNCE_MS = 2  # motor wires put spikes on a button's
+PRESS_MS = 30  # longer than the start button bounces
 
 _LETTERS = STEPPER_LETTERS + SERVO_LETTERS
 _PIN, _FLAG = (0, 255), (0, 1)
@@ -24,6 +25,7 @@ class Commands:
         self._kind, self._hardware, self._motors, self._runner = kind, hardware, motors, runner
         self._step_rate = step_rate
         self.opened = False
+        self.presses = self._start_steady_at = 0
         self._forget_set_up()
 
     def button_is_down(self) -> bool:
@@ -31,6 +33,16 @@ class Commands:
             return False
         self._hardware.sleep_ms(DEBOUNCE_MS)
         return self._hardware.is_low(self._button)
+
+    def notices_a_press(self, ms: int) -> bool:
+        """Of the start button. It is counted once, however long it lasts."""
+        if self.start_button is None or self._hardware.is_low(self.start_button) == self._start_is_held:
+            self._start_steady_at = ms
+        elif ms - self._start_steady_at >= PRESS_MS:
+            self._start_steady_at, self._start_is_held = ms, not self._start_is_held
+            self.presses += self._start_is_held
+            return self._start_is_held
+        return False
 
     def obey(self, words: "list[str]", ms: int) -> None:
         name, rest = (words[0], words[1:]) if words else ("", [])
@@ -49,6 +61,8 @@ class Commands:
     def _forget_set_up(self) -> None:
         self._conflicts: set[str] = set()  # pairs of letters
         self._button: int | None = None
+        self.start_button: int | None = None
+        self._start_is_held = True  # so that a button which is stuck never counts as pressed
         self._used_pins: set[int] = set()
 
     def _open(self, words: "list[str]") -> None:
@@ -97,12 +111,18 @@ class Commands:
         self._conflicts.update(words[0] + other for other in words[1:] if other != words[0])
 
     def _add_button(self, words: "list[str]") -> None:
+        self._button = self._button_pin(words, self._button)
+
+    def _add_start_button(self, words: "list[str]") -> None:
+        self.start_button = self._button_pin(words, self.start_button)
+
+    def _button_pin(self, words: "list[str]", earlier: "int | None") -> int:
         pins = _numbers(words, _PIN)
-        _require(self._button is None, "pin")
+        _require(earlier is None, "pin")
         self._require_free(pins)
         self._hardware.pull_up(pins[0])
-        self._button = pins[0]
         self._used_pins.update(pins)
+        return pins[0]
 
     def _set_power(self, words: "list[str]") -> None:
         on = bool(_numbers(words, _FLAG)[0])
@@ -156,6 +176,7 @@ _SET_UP = {
     "pca9685": Commands._add_pca9685,
     "conflict": Commands._add_conflict,
     "button": Commands._add_button,
+    "start": Commands._add_start_button,
     "power": Commands._set_power,
     "clear": Commands._clear,
 }

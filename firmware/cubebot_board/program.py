@@ -53,6 +53,8 @@ class Program:
         if runner.lock != "button" and self._commands.button_is_down():
             runner.stop("button")
             self._report()
+        if self._commands.notices_a_press(ms):
+            self._report()
         if ms - self._heard_at > SILENCE_MS and not self._manual:
             if not runner.queue:
                 self.motors.power(False)
@@ -101,7 +103,8 @@ class Program:
     def _report(self) -> None:
         runner = self._runner
         state = runner.state if self._commands.opened else "new"
-        self._say(state, runner.taken, runner.begun, runner.done, runner.last_ms)
+        presses = [] if self._commands.start_button is None else [self._commands.presses]
+        self._say(state, runner.taken, runner.begun, runner.done, runner.last_ms, *presses)
 
     def _say(self, *words: "str | int") -> None:
         self._said += frame(" ".join([str(word) for word in words]))

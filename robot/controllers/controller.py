@@ -89,6 +89,10 @@ class Controller(ABC):
         """In place of the rig's sentence, for a device that keeps its mechanics to itself."""
         return None
 
+    def start_pressed(self) -> bool:
+        """Whether the robot's start button was pressed since the last call. Call it between two `perform`s."""
+        return False
+
     def has_real_motors(self) -> bool:
         """False only if the device itself says that it has none, so that wrong wiring can do no harm."""
         return True

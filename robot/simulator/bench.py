@@ -38,6 +38,7 @@ class Bench:
         self.cube = None if cube is None else as_state(cube, profile.cube_sizes[0])
         self.stall_speed: float | None = None  # degrees a second, above which a stepper loses its steps
         self.mechanism = mechanism(profile, seed)
+        self.pressing_start = False
         self.loads_itself = False  # for clients that cannot say when the cube goes in
         # Another controller's motors are on no pins of ours: its stand-in calls `drive`.
         wiring = self.wiring = profile.wiring if isinstance(profile.wiring, Wiring) else Wiring(board="uno")
@@ -83,6 +84,10 @@ class Bench:
             self.cube = self.mechanism.squared
         self.mechanism.unload()
         return self.cube
+
+    def press_start(self) -> None:
+        """A finger presses the start button and lets go, when the board next runs."""
+        self.pressing_start = self.wiring.start_pin is not None
 
     def plug_in(self) -> None:
         """A new board, whose clock starts from zero."""

@@ -20,6 +20,7 @@ from .bench import Bench
 from .faults import Cable, Options
 
 STRIDE_SECONDS = 0.01
+PRESS_SECONDS = 0.06
 LONGEST_READ_SECONDS = 60.0  # where the client sets no timeout
 
 
@@ -134,7 +135,17 @@ class SimulatedSerial(serial.SerialBase):
                 self._run(STRIDE_SECONDS)
         self._last_used = time.monotonic()
 
+    def _press_start(self) -> None:
+        wiring, self.bench.pressing_start = self.bench.wiring, False
+        for pin in (None, wiring.pin_number(wiring.start_pin or 0), None):
+            self.board.ground(pin)
+            until = self.clock() + PRESS_SECONDS
+            while self.clock() < until:
+                self._run(STRIDE_SECONDS)
+
     def _run(self, seconds: float) -> None:
+        if self.bench.pressing_start:
+            self._press_start()
         sent, self._sent = self._sent, b""
         began = self.clock()
         said = self.board.run(b"" if self._jammed else sent, seconds)

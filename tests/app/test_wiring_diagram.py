@@ -123,6 +123,9 @@ def as_needed(wiring):
     if wiring.stop_pin is not None:
         to_board(wiring.stop_pin, ("Stop button", 1))
         to_board("GND", ("Stop button", 2))
+    if wiring.start_pin is not None:
+        to_board(wiring.start_pin, ("Start button", 1))
+        to_board("GND", ("Start button", 2))
     return set(map(frozenset, nets.values()))
 
 
@@ -150,6 +153,7 @@ def random_wiring(board, random):
         wiring["pca9685"] = {} if board == "pi" else {"sda": pins.pop(), "scl": pins.pop()}
     if random.random() < 0.5:
         wiring["stop_pin"] = pins.pop()
+        wiring["start_pin"] = pins.pop()
     if board != "pi" and not chip:
         enables = [pins.pop() for _ in range(random.randint(1, 3))]
         for name in "URFDLB"[: random.randint(0, 6)]:

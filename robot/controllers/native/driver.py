@@ -11,7 +11,7 @@ from ..batch import Batch
 from ..controller import HALTED, STOPPED, Controller
 from . import micropython, pi
 from .finding import candidates, connect
-from .protocol import LOCKS, move_command, setup_commands
+from .protocol import LOCKS, move_command, newer_commands, setup_commands
 from .wiring import TITLES, Wiring
 
 AHEAD = 3  # one action running and two waiting hide the link; more would only widen the doubt after a reset
@@ -24,6 +24,7 @@ _WHY_LOCKED = {
     "hardware": "The board could no longer drive its servos. If they are on a PCA9685, check its wires.",
     "silent": "The board heard nothing from this computer for too long, and halted. Check the cable.",
 }
+_WITHOUT = {"start": "the start button does nothing"}  # by the command that an older firmware lacks
 
 
 class NativeController(Controller):
@@ -33,6 +34,8 @@ class NativeController(Controller):
 
     _configured = False  # until then the board is only listened to
     _first_number = 0  # of the command that carried the first action of the batch
+    _presses_told = 0
+    unknown_commands: frozenset[str] = frozenset()  # those of the set-up that this board's firmware is too old for
 
     @classmethod
     def usual_wiring(cls, motors: Motors) -> Motors:
@@ -99,6 +102,21 @@ class NativeController(Controller):
                 if fault.cause == "refused":
                     self._explain_refusal(command.split())
                 raise
+        unknown = [command for command in newer_commands(self.wiring) if not self.link.offer(command)]
+        self.unknown_commands = frozenset(command.split()[0] for command in unknown)
+        self._presses_told = self.link.presses
+
+    def caveats(self) -> list[str]:
+        if not self.unknown_commands:
+            return []
+        lacks = ", and ".join(_WITHOUT[command] for command in sorted(self.unknown_commands))
+        return [f"The board has an older firmware, so {lacks}. To replace it, run: cubebot flash"]
+
+    def start_pressed(self) -> bool:
+        with self._in_use:
+            self.link.insist("status", bool)
+        told, self._presses_told = self._presses_told, self.link.presses
+        return self._presses_told > told
 
     def _explain_refusal(self, words: list[str]) -> None:
         """The profile has been checked, so these are the causes that only the board can know of."""

@@ -45,7 +45,10 @@ class Link:
         self.status = Status("new", 0, 0, 0, 0)
         self.pending: str | None = None  # the command that is not yet known to be taken
         self.alive = True  # until the board resets, falls silent or is unplugged: from then on nothing is sent
+        self.presses = 0  # of the start button
         self._number = 0
+        self._offered: int | None = None  # the number of the latest command that the firmware need not know
+        self._was_unknown = False
         self._lines = Lines()
         self._send_at = -1.0
         self._tries = self._reset_signs = 0
@@ -102,6 +105,15 @@ class Link:
         while self.pending:
             self.pump()
 
+    def offer(self, command: str) -> bool:
+        """As `command`, for one that an older firmware does not know. Tells whether this one does.
+
+        If not, a harmless command uses the number up, so that a late refusal cannot be blamed on the next one.
+        """
+        self._offered, self._was_unknown = self.status.taken + 1, False
+        self.command(command)
+        return not self._was_unknown
+
     def insist(self, word: str, until: Callable[[Status], bool]) -> None:
         """Drop what is pending, and send an unnumbered command until a status shows that it has worked."""
         self.pending, self._send_at, self._tries = None, -1.0, 0
@@ -140,7 +152,9 @@ class Link:
         if isinstance(reply, NoMotors):
             return False
         if isinstance(reply, Refusal):
-            if self.pending and reply.number == self._number and reply.reason != "locked":  # a status tells of a lock
+            if self.pending and reply.number == self._number == self._offered and reply.reason == "syntax":
+                self.pending, self._was_unknown = "clear", True
+            elif self.pending and reply.number == self._number and reply.reason != "locked":  # a status tells of that
                 command, self.pending = self.pending, None
                 reason = _REASONS.get(reply.reason, f"reason: {reply.reason}")
                 raise RobotFault(f'The board refused "{command}": {reason}. Check the rig and its profile.', "refused")
@@ -151,6 +165,7 @@ class Link:
                 raise BoardRestarted
         elif reply[1:4] >= self.status[1:4]:
             self.status, self._reset_signs = reply, 0
+            self.presses = max(self.presses, reply.presses)  # an old line may come again
             if reply.taken >= self._number:
                 self.pending = None
             return True

@@ -32,6 +32,7 @@ class Status(NamedTuple):
     begun: int
     done: int
     ms: int  # how long the last finished move took
+    presses: int = 0  # of the start button, since the board started
 
 
 class Refusal(NamedTuple):
@@ -58,6 +59,8 @@ def read_reply(line: bytes) -> Reply | None:
             return NoMotors()
         case ["refused", int(number), str(reason)]:
             return Refusal(number, reason)
+        case [str(state), int(taken), int(begun), int(done), int(ms), int(presses), *_]:
+            return Status(state, taken, begun, done, ms, presses)
         case [str(state), int(taken), int(begun), int(done), int(ms), *_]:
             return Status(state, taken, begun, done, ms)
     return None
@@ -87,6 +90,11 @@ def setup_commands(wiring: Wiring) -> list[str]:
     if wiring.stop_pin is not None:
         commands.append(("button", wiring.pin_number(wiring.stop_pin)))
     return [" ".join(map(str, words)) for words in commands]
+
+
+def newer_commands(wiring: Wiring) -> list[str]:
+    """The rest of the set-up. An older firmware does not know these, and the rig works without them."""
+    return [] if wiring.start_pin is None else [f"start {wiring.pin_number(wiring.start_pin)}"]
 
 
 def move_command(wiring: Wiring, action: Action) -> str:

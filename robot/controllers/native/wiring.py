@@ -136,6 +136,7 @@ class Wiring(Motors):
     steppers: Mapping[str, WiredStepper] = Field(default={}, max_length=MAX_STEPPERS)
     servos: Mapping[str, WiredServo] = Field(default={}, max_length=MAX_SERVOS)
     stop_pin: Pin | None = None  # a button to ground
+    start_pin: Pin | None = None  # likewise
     enable_high: bool = False  # the usual drivers are on when EN is low
     pca9685: Pca9685 | None = None
 
@@ -221,6 +222,8 @@ class Wiring(Motors):
             yield f"servos.{name}.pin", servo.pin
         if self.stop_pin is not None:
             yield "stop_pin", self.stop_pin
+        if self.start_pin is not None:
+            yield "start_pin", self.start_pin
 
     @property
     def step_rate(self) -> int:
