@@ -232,6 +232,21 @@ class MirrorUnknown(Doubt):
 
 
 @dataclass(frozen=True)
+class MirrorMixed(Doubt):
+    """The faces make one cube if all the pictures are mirrored, and another if only some are."""
+
+    code = "mirror-mixed"
+
+    @property
+    def what(self) -> str:
+        return "Some of the pictures are mirrored, but perhaps not all."
+
+    @property
+    def advice(self) -> str:
+        return "If all are, say so. If not, take them again with one camera."
+
+
+@dataclass(frozen=True)
 class SeveralFits(Doubt):
     """Every colour is clear, but the faces can be put together as more than one cube: see `Scan.candidates`."""
 

@@ -12,15 +12,16 @@ from ...cube import COLOURS, FACES, IllegalCube, Scheme, State
 from ...cube.geometry import orientations, sticker_name
 from .. import doubts
 from ..doubts import Doubt, Retake
+from .contradictions import overruled_stickers, turned_stickers
 from .cube_priors import is_known_scheme
 from .hypotheses import Hypothesis
 from .labelling import LabelledFaces
+from .mirrors import fits_with_some_faces_flipped
 from .sightings import nearest_rigid_places, placed_rigidly
 from .symmetry import CENTRES, MIRRORED_FACES, face_rotations
 
 _MOST_CANDIDATES = 12  # a cube with no centres fits in twelve orientations
-_SEEN_COST = -2.0  # a sticker was seen if its colour explains it about seven times better than a finger would
-_MOST_UNSEEN = 1 / 3  # of the stickers. Beyond that, even the only cube that fits is not trusted.
+_MOST_UNPROVEN = {2: 8, 3: 18}  # stickers, by size. Beyond that, even the only cube that fits is not trusted.
 
 # How much a sticker counts towards retaking its face, where one in doubt counts 1.
 _UNSEEN_AND_DISPUTED = 2  # a new picture helps most where the last one showed nothing
@@ -57,34 +58,45 @@ class Classification:
     candidates: tuple[Net, ...] = ()
 
 
-def of_whole_cube(faces: LabelledFaces, close: list[Hypothesis], usual_scheme: Scheme) -> Classification:
-    """Report the first of the `close` hypotheses, none of which can be ruled out."""
+def of_whole_cube(
+    faces: LabelledFaces, close: list[Hypothesis], usual_scheme: Scheme, one_camera: bool
+) -> Classification:
+    """Report the first of the `close` hypotheses, none of which can be ruled out.
+
+    `one_camera` says that the pictures are known to be all mirrored, or all not.
+    """
     best, holds = close[0], close
     if not faces.centres_seen:
         close = _one_hold_of_each(close)
     # These arrays are by the stickers of the net.
-    unseen = _unseen(faces, best)
+    unproven = (faces.unproven(best.labelling) & ~faces.corrected)[best.shown]
+    overruled = overruled_stickers(faces, best)
     disputes = np.sum([each.labelling != best.labelling for each in close], axis=0)[best.shown]  # rivals that differ
     # If all agree on every colour as shown, it is the arrangement that is open, and so the stickers that it moves.
     doubtful = disputes > 0 if disputes.any() else np.any([each.colours != best.colours for each in close], axis=0)
-    net = replace(_net(faces, best, usual_scheme), inferred=_names(unseen & ~doubtful, faces.size))
+    disputes, doubtful = disputes + overruled, doubtful | overruled
+    net = _net(faces, best, usual_scheme)
+    net = replace(net, inferred=_names(faces.unseen(best.labelling)[best.shown] & ~doubtful, faces.size))
     if not faces.centres_seen:  # no new picture would show them
-        disputes[CENTRES] = unseen[CENTRES] = 0
+        disputes[CENTRES] = unproven[CENTRES] = 0
         doubtful[CENTRES] = False
 
     if not faces.sightings_agree:
         return Classification(net, (doubts.CubeTurned(),))
 
+    if (turned := _signs_of_a_turn(faces, best, net)).any():
+        doubt = doubts.CubeTurned(_names(turned | doubtful, faces.size), _retake(faces, net, turned))
+        return _about_stickers(net, doubt)
+
     if net.state is None:
         fault = _fault(best)
         at_fault = doubtful | np.isin(np.arange(len(doubtful)), fault.stickers)
-        retake = _retake(faces, net, at_fault + _UNSEEN_ON_IMPOSSIBLE_CUBE * unseen) if at_fault.any() else None
-        doubt = doubts.ImpossibleCube(fault.cause, str(fault), _names(at_fault, faces.size), retake)
-        return Classification(net, (doubt,), doubt.stickers, retake.face if retake else None)
+        retake = _retake(faces, net, at_fault + _UNSEEN_ON_IMPOSSIBLE_CUBE * unproven) if at_fault.any() else None
+        return _about_stickers(net, doubts.ImpossibleCube(fault.cause, str(fault), _names(at_fault, faces.size), retake))
 
-    if len(close) > 1:
+    if len(close) > 1 or overruled.any():
         stickers = _names(doubtful, faces.size)
-        retake = _retake(faces, net, disputes * np.where(unseen, _UNSEEN_AND_DISPUTED, 1))
+        retake = _retake(faces, net, disputes * np.where(unproven, _UNSEEN_AND_DISPUTED, 1))
         doubt = doubts.UnclearStickers(stickers, retake) if retake else _tie(faces, close)
         candidates = _candidates(faces, close, usual_scheme)
         return Classification(net, (doubt,), stickers, retake.face if retake else None, candidates=candidates)
@@ -92,17 +104,41 @@ def of_whole_cube(faces: LabelledFaces, close: list[Hypothesis], usual_scheme: S
     if left_out := [_source(faces, index) for index, placement in enumerate(net.placements) if placement is None]:
         return Classification(net, (doubts.TooManyFaces(tuple(dict.fromkeys(left_out))),))
 
-    if unseen.sum() > _MOST_UNSEEN * len(unseen) and not faces.fixed:  # a rig's scanner has a limit of its own
-        retake = _retake(faces, net, unseen)
-        doubt = doubts.TooLittleSeen(_names(unseen, faces.size), retake)
-        return Classification(replace(net, inferred=()), (doubt,), doubt.stickers, retake.face if retake else None)
+    if _is_too_little(unproven, faces.size) and not faces.fixed:  # a rig's scanner has a limit of its own
+        doubt = doubts.TooLittleSeen(_names(unproven, faces.size), _retake(faces, net, unproven))
+        return _about_stickers(replace(net, inferred=()), doubt)
 
     if len(holds) > 1:
         stickers = _names(np.any([each.colours != best.colours for each in holds], axis=0), faces.size)
         candidates = _candidates(faces, holds, usual_scheme)
         return Classification(net, (doubts.CentresUnseen(),), stickers, candidates=candidates)
 
+    may_be_mixed = best.mirrored and not one_camera and faces.size == 3 and faces.allowed is None
+    if may_be_mixed and fits_with_some_faces_flipped(net.state):
+        return Classification(net, (doubts.MirrorMixed(),))
+
     return Classification(net)
+
+
+def _about_stickers(
+    net: Net, doubt: doubts.CubeTurned | doubts.ImpossibleCube | doubts.TooLittleSeen
+) -> Classification:
+    return Classification(net, (doubt,), doubt.stickers, doubt.retake.face if doubt.retake else None)
+
+
+def _signs_of_a_turn(faces: LabelledFaces, best: Hypothesis, net: Net) -> np.ndarray:
+    """[sticker of the net]: whether it suggests that the pictures are not all of one state."""
+    if not best.restickered:
+        placed = {index: np.array(each.stickers) for index, each in enumerate(net.placements) if each}
+        return turned_stickers(faces, best, placed)
+    # One wrong sticker, or two in each other's place, may truly be so.
+    is_a_swap = len(best.restickered) == 2 and not np.ptp(np.bincount(best.colours))
+    return np.isin(np.arange(len(best.colours)), best.restickered) & (len(best.restickered) > 1 and not is_a_swap)
+
+
+def _is_too_little(unproven: np.ndarray, size: int) -> bool:
+    """A face that is mostly inferred may be no face at all, but tiles or a keyboard."""
+    return unproven.sum() > _MOST_UNPROVEN[size] or unproven.reshape(6, -1).mean(axis=1).max() > 1 / 2
 
 
 def _one_hold_of_each(close: list[Hypothesis]) -> list[Hypothesis]:
@@ -176,14 +212,9 @@ def _net(faces: LabelledFaces, hypothesis: Hypothesis, usual_scheme: Scheme) -> 
         placements=_placements(faces, np.argsort(hypothesis.shown)),
         mirrored=hypothesis.mirrored,
         state=state,
-        inferred=_names(_unseen(faces, hypothesis), faces.size),
+        inferred=_names(faces.unseen(hypothesis.labelling)[hypothesis.shown], faces.size),
         notes=_notes(faces, hypothesis, usual_scheme),
     )
-
-
-def _unseen(faces: LabelledFaces, hypothesis: Hypothesis) -> np.ndarray:
-    """For each sticker of the net, whether its colour comes neither from the pictures nor from the user."""
-    return (faces.unseen(hypothesis.labelling, _SEEN_COST) & ~faces.corrected)[hypothesis.shown]
 
 
 def _fault(hypothesis: Hypothesis) -> IllegalCube:

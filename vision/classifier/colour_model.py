@@ -44,6 +44,7 @@ approximation, https://users.ics.aalto.fi/ahonkela/dippa/node27.html.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -237,6 +238,7 @@ class ColourModel:
         share = priors.FITTED_DARKNESS_SHARE
         dark = (1 - share) * priors.TYPICAL_DARKNESS + share * fitted_darkness
 
+        @cache
         def cost_with(shading: float, hue_noise: float, camera: priors.LightVariation) -> float:
             self.noise = priors.noise_covariances(shading, hue_noise, dark)
             self._set_prior(camera)

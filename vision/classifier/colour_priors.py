@@ -153,6 +153,7 @@ _SKIN_SHARE, _SKIN = 0.4, (-0.25, -0.45, -0.55)  # wide enough to take in grey
 _BLACK_SHARE, _BLACK = 0.2, (-1.7, -1.7, -1.7)
 _SKIN_COVARIANCE = covariance_of(0.4 * GREY, 0.22 * WARM, *0.08 * np.eye(3))
 _BLACK_COVARIANCE = covariance_of(0.25 * GREY, *0.08 * np.eye(3))
+VIVID_DENSITY = 3 * _ANYTHING_SHARE / _COLOUR_SPACE_VOLUME  # a colour with less is unlike skin, grey and black
 
 
 def hidden_density(colours: np.ndarray) -> np.ndarray:

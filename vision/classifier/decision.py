@@ -109,7 +109,8 @@ def _classify(
 
     close = contenders(faces, ranked)
     as_wanted = [each for each in close if _has_colours(each, wanted or {})]
-    return of_whole_cube(faces, _best_guess_first(as_wanted or close), usual_scheme)
+    one_camera = mirror is not None or (palette is not None and palette.mirrored) or not readings[0].source
+    return of_whole_cube(faces, _best_guess_first(as_wanted or close), usual_scheme, one_camera)
 
 
 def _is_grey(reading: Reading) -> bool:
@@ -157,11 +158,10 @@ def _best_guess_first(close: list[Hypothesis]) -> list[Hypothesis]:
     cheapest = close[0]
 
     def preference(hypothesis: Hypothesis) -> tuple[bool, bool, float]:
-        is_scrambled = np.ptp(hypothesis.colours.reshape(6, -1), axis=1).any()
         is_miscounted = np.ptp(np.bincount(hypothesis.colours)) > 0
         reads_otherwise = (hypothesis.labelling != cheapest.labelling).any()
         blames_a_misreading = hypothesis.legal and not cheapest.legal and reads_otherwise
         cost = hypothesis.cost - (_IMPOSSIBLE_LEAD if blames_a_misreading else 0)
-        return bool(is_scrambled), bool(is_miscounted), cost
+        return not hypothesis.solved, bool(is_miscounted), cost
 
     return sorted(close, key=preference)

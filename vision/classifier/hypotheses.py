@@ -39,6 +39,7 @@ _FURTHER_STICKER_COST = 3.0  # each one after that
 _MISREAD_LEAD = 1.5  # if it is a legal cube
 _LEAD_PER_UNCLEAR = 0.7  # for each of those stickers that is unclear: weak hints add up to little proof
 _MOST_EXTRA_LEAD = SURE_LEAD
+_SOLVED_LEAD = 10.0  # more again if the rival is the solved cube, which is shown far more often than any other
 _CLEAR_MARGIN = 3.0  # a sticker is clear if its best colour is this much cheaper than its second
 
 _ANCHOR_CORNER = np.array(CORNER_STICKERS[2][CORNERS.index("DBL")])  # of a 2x2, which has no centres to orient it by
@@ -54,7 +55,17 @@ class Hypothesis:
     scheme: np.ndarray  # the colour of each face of the net
     mirrored: bool  # the pictures show its mirror image
     follows_names: bool  # each face is where its picture's name says
-    legal: bool  # turning can solve it
+    faults: int  # how many of the laws of turning its pieces break
+    restickered: tuple[int, ...] = ()  # the stickers of the net that keep it from having real pieces
+
+    @property
+    def legal(self) -> bool:
+        """Whether turning can solve it."""
+        return not self.faults and not self.restickered
+
+    @property
+    def solved(self) -> bool:
+        return not np.ptp(self.colours.reshape(6, -1), axis=1).any()
 
     @property
     def labelling(self) -> np.ndarray:
@@ -107,6 +118,7 @@ def contenders(faces: LabelledFaces, ranked: list[Hypothesis]) -> list[Hypothesi
     costs = np.sort(faces.costs, axis=1)
     says_something = costs[:, -1] > costs[:, 0]  # a sticker that was not seen at all gives no hint, false or true
     unclear = says_something & (costs[:, 1] - costs[:, 0] < _CLEAR_MARGIN)
+    unseen = faces.unseen(best_labelling)
 
     def lead_needed(rival: Hypothesis) -> float:
         read_otherwise = rival.labelling != best_labelling
@@ -115,7 +127,10 @@ def contenders(faces: LabelledFaces, ranked: list[Hypothesis]) -> list[Hypothesi
         extra = _LEAD_PER_UNCLEAR * (unclear & read_otherwise).sum()
         if rival.legal and read_otherwise.any():
             extra += _MISREAD_LEAD
-        return SURE_LEAD + min(extra, _MOST_EXTRA_LEAD)
+        lead = SURE_LEAD + min(extra, _MOST_EXTRA_LEAD) + _SOLVED_LEAD * rival.solved
+        if read_otherwise.any() and unseen[read_otherwise].all():
+            lead += FAULT_COST * rival.faults  # that faults are rare is no proof that the fingers do not hide one
+        return lead
 
     return [each for each in ranked if each.cost < best.cost + lead_needed(each)]
 
@@ -128,7 +143,7 @@ def _solved_cube(faces: LabelledFaces, priors: CubePriors) -> list[Assembly]:
     _, face_colours = linear_sum_assignment(whole_face_costs)
     solved = face_colours.repeat(faces.size**2)
     present_cost, solved_cost = faces.costs_of([faces.labelling, solved])
-    if (solved == faces.labelling).all() or solved_cost > present_cost + _REFIT_WINDOW:
+    if (solved == faces.labelling).all() or solved_cost > present_cost + _REFIT_WINDOW + _SOLVED_LEAD:
         return []
     only_these_colours = _FORBIDDEN * (solved.reshape(6, -1, 1) != np.arange(6))
     return assemble(only_these_colours, priors.search_costs, count=1, allowed=faces.allowed)
@@ -175,7 +190,7 @@ def _mirrored_and_not(assembly: Assembly, fitted_cost: float, priors: CubePriors
             scheme=scheme,
             mirrored=bool(mirrored),
             follows_names=follows_names,
-            legal=not assembly.faults,
+            faults=assembly.faults,
         )
 
 
@@ -205,6 +220,10 @@ def _restickered(faces: LabelledFaces, leader: Hypothesis) -> list[Hypothesis]:
         swapped[[first, second]] = leader.colours[[second, first]]
         options.append((swapped, SWAPPED_STICKERS_COST))
 
-    rivals = [replace(leader, colours=colours, cost=leader.cost + prior, legal=False) for colours, prior in options]
+    rivals = [
+        replace(leader, colours=colours, cost=leader.cost + prior, restickered=tuple(changed.tolist()))
+        for colours, prior in options
+        if len(changed := np.flatnonzero(colours != leader.colours))
+    ]
     leader_fit, *rival_fits = faces.costs_of(each.labelling for each in (leader, *rivals))
     return [replace(rival, cost=rival.cost + fit - leader_fit) for rival, fit in zip(rivals, rival_fits, strict=True)]

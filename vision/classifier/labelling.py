@@ -41,9 +41,11 @@ CONFUSABLE = [
 
 _MOST_READINGS_OF_A_FACE = 3  # more add little but time
 
-# A sticker has not been seen if its label costs more than some limit, or if another colour is cheaper by this much.
-_OVERRULED_BY = 2
-_CENTRE_SEEN_COST = -3  # that limit, for a centre
+# The pictures bear a label out if it costs less than a limit, and no other colour is much cheaper.
+_SEEN_COST = -2.0  # its colour explains the sticker about seven times better than a finger would
+_CENTRE_SEEN_COST = -3.0
+_OVERRULED_BY = 2.0
+_RECOGNISED_BY = 1.0  # a vivid sticker in an odd shade was still seen, if its label is this much cheaper than the worst
 _HIDDEN_CENTRES_SHARE = 0.6  # if more of them are unseen, the cube has no caps or is held by them: none is believed
 _FEWEST_CENTRES = 3  # to judge that by
 
@@ -123,15 +125,26 @@ class LabelledFaces:
         """[sticker]: whether the user has set it."""
         return self._by_sticker(self.model.observations.correction_costs).sum(axis=1) > 0
 
-    def unseen(self, labelling: np.ndarray, seen_cost: float) -> np.ndarray:
+    @property
+    def vivid(self) -> np.ndarray:
+        """[sticker]: whether some reading shows a strong colour there."""
+        return self._by_sticker(self.model.observations.vivid[:, None])[:, 0]
+
+    def unproven(self, labelling: np.ndarray, seen_cost: float = _SEEN_COST) -> np.ndarray:
         """[sticker]: whether the pictures fail to bear its label out."""
         own = self.costs[np.arange(len(labelling)), labelling]
         return (own > seen_cost) | (own > self.costs.min(axis=1) + _OVERRULED_BY)
 
+    def unseen(self, labelling: np.ndarray) -> np.ndarray:
+        """[sticker]: whether something hides it, so that its label comes neither from the pictures nor the user."""
+        own = self.costs[np.arange(len(labelling)), labelling]
+        recognised = self.vivid & (own < self.costs.max(axis=1) - _RECOGNISED_BY)
+        return self.unproven(labelling) & ~recognised & ~self.corrected
+
     @property
     def unseen_centres(self) -> np.ndarray:
         """[face], of a 3x3"""
-        return self.unseen(self.labelling, _CENTRE_SEEN_COST)[CENTRES]
+        return self.unproven(self.labelling, _CENTRE_SEEN_COST)[CENTRES]
 
     def _centres_are_hidden(self) -> bool:
         unseen = self.unseen_centres

@@ -17,11 +17,12 @@ import numpy as np
 
 from ...cube import COLOURS
 from ..reading import Reading
-from .colour_priors import GLARE_CHANCES, hidden_density
+from .colour_priors import GLARE_CHANCES, VIVID_DENSITY, hidden_density
 from .likelihood import Likelihood
 from .log_colour import log_colours
 
 _CORRECTION_COST = 60.0  # of any other colour than the one that the user has set: more than any evidence
+_LIKELY = 0.5
 
 
 class Comparison(NamedTuple):
@@ -66,6 +67,11 @@ class Observations:
     def trust(self) -> np.ndarray:
         """For each observation, the chance that one of its samples is the sticker's."""
         return self.chances.sum(axis=1)
+
+    @property
+    def vivid(self) -> np.ndarray:
+        """For each observation, whether it shows a strong colour, which neither a finger nor glare would have."""
+        return (self._hidden_density[self._first_samples] < VIVID_DENSITY) & (self.chances[:, 0] > _LIKELY)
 
     def compare(self, expected: np.ndarray, white: np.ndarray, covariance: np.ndarray) -> Comparison:
         """`expected` is [labelling, observation, colour, channel], for any number of colours. See `Likelihood`."""

@@ -1,0 +1,81 @@
+"""What the pictures clearly show that the best cube does not have.
+
+The colour model forgives any sticker at a price, as it might be under a finger or glare. That is right for finding the
+likeliest cube. But if a layer was turned between two pictures, the likeliest cube may be one that was never there, and
+the only sign of it is a sticker or two that it has had to overrule. So the winner is held against the pictures again.
+
+A sticker's *misfit* for a colour is how much more that colour costs than the one that the sticker seems to have.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from ...cube import FACES
+from ...cube.geometry import layer_turn
+from .colour_model import ColourModel
+from .hypotheses import Hypothesis
+from .labelling import LabelledFaces
+from .sightings import sighting_numbers
+from .sticker_costs import leave_one_out_costs
+from .symmetry import orientations
+
+# Misfits.
+_SLIGHT = 1.0  # as of a red that is a little orange; it counts as none
+_MOST_ON_A_FACE = {2: 2.0, 3: 4.5}  # by size. Most faces can be made to fit a 2x2, so its pieces prove less.
+_LEAST_FOR_A_TURN = 2.5  # that a turn must explain, if each face was read once
+_LEAST_AGAINST_OTHERS = 10.0  # and if there are more readings, of which some will be poor: two clear stickers
+_LEFT_BY_A_TURN = 0.2  # the share of the misfit that it may leave. A misplaced grid fits no turn so well.
+
+_MOST_READINGS = 24  # the latest, that are checked for a turn
+
+
+def overruled_stickers(faces: LabelledFaces, best: Hypothesis) -> np.ndarray:
+    """[sticker of the net]: whether it was clearly seen in another colour."""
+    misfits = _misfits(faces.costs, faces.vivid)[best.shown, best.colours].reshape(6, -1)
+    return ((misfits > 0) & (misfits.sum(axis=1, keepdims=True) > _MOST_ON_A_FACE[faces.size])).ravel()
+
+
+def turned_stickers(faces: LabelledFaces, best: Hypothesis, placed: dict[int, np.ndarray]) -> np.ndarray:
+    """[sticker of the net]: whether some picture has it wrong for this cube, and right for the cube after one turn.
+
+    `placed` has the stickers of the net that each reading shows, also for those that played no part in finding it.
+    """
+    indexes = sorted(placed)[-_MOST_READINGS:]
+    stickers = np.concatenate([placed[index] for index in indexes])  # [observation]
+    if len(indexes) == 6:
+        misfits, least = _misfits(faces.costs, faces.vivid)[best.shown[stickers]], _LEAST_FOR_A_TURN
+    else:
+        misfits, least = _misfits_of_each(faces, indexes, best.colours[stickers]), _LEAST_AGAINST_OTHERS
+
+    cubes = best.colours[_turns_and_holds(faces.size)]  # [cube, sticker], the unchanged one first
+    by_cube = misfits[np.arange(len(stickers)), cubes[:, stickers]]  # [cube, observation]
+    sightings = sighting_numbers(faces.readings)[indexes].repeat(faces.size**2)
+    turned = np.zeros(len(best.colours), bool)
+    for sighting in np.unique(sightings):
+        totals = by_cube[:, sightings == sighting].sum(axis=1)
+        if totals[0] - totals.min() > least and totals.min() < _LEFT_BY_A_TURN * totals[0]:
+            turned[stickers[(sightings == sighting) & (by_cube[0] > 0)]] = True
+    return turned
+
+
+def _misfits(costs: np.ndarray, vivid: np.ndarray) -> np.ndarray:
+    """[sticker, colour]. What may well be a finger tells against no colour, so its costs stop at a finger's, of 0."""
+    costs = np.where(vivid[:, None], costs, costs.clip(max=0))
+    misfits = costs - costs.min(axis=1, keepdims=True)
+    return np.where(misfits > _SLIGHT, misfits, 0)
+
+
+def _misfits_of_each(faces: LabelledFaces, indexes: Sequence[int], labels: np.ndarray) -> np.ndarray:
+    """[observation, colour], for these readings each by itself."""
+    model = ColourModel([faces.readings[index] for index in indexes], np.ones(len(indexes)))
+    return _misfits(leave_one_out_costs(model, model.fit(labels[None]))[0], model.observations.vivid)
+
+
+@cache
+def _turns_and_holds(size: int) -> np.ndarray:
+    """[permutation, sticker]: no turn or any turn of one layer, and then any way to hold the cube."""
+    layers = [(face, 0) for face in FACES] + [(face, 1) for face in "URF" if size == 3]
+    turns = [layer_turn(size, face, (layer,), quarters) for face, layer in layers for quarters in (1, 2, 3)]
+    return np.array([range(6 * size**2), *turns])[:, orientations(size)].reshape(-1, 6 * size**2)
