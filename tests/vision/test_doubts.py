@@ -7,7 +7,8 @@ import pytest
 from cubebot.cube import FACES, STANDARD_SCHEME, State
 from cubebot.cube.geometry import EDGE_STICKERS
 from cubebot.support import InputError
-from cubebot.vision import Scan, doubts, render_faces, scan_images, scan_readings, scan_rgb
+from cubebot.vision import Scan, doubts, scan_images, scan_readings, scan_rgb
+from cubebot.vision.rendered import Pose, RenderedCamera
 
 CUBE = State.random(Random(1))
 
@@ -32,8 +33,8 @@ def test_a_sure_scan_has_no_doubts(sense):
 
 
 def test_missing_faces_come_after_their_likely_causes():
-    photos = render_faces(CUBE, seed=1, style="black")
-    scan = scan_images([*photos[:4], photos[0], np.full_like(photos[0], 120)])
+    photos = [RenderedCamera(1, style="black").picture(CUBE, Pose.facing(face)) for face in "URFD"]
+    scan = scan_images([*photos, photos[0], np.full_like(photos[0], 120)])
     assert scan.doubts == (
         doubts.NoFaceInPicture("picture 6", 3),
         doubts.SameFaceTwice(("picture 1", "picture 5")),

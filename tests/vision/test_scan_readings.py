@@ -136,9 +136,12 @@ def test_doubt_names_its_stickers_and_a_retake_or_a_correction_ends_it(sense, sh
     scan = scan_rgb(unclear_edges(rgb))
     assert (scan.sure, scan.doubtful, len(scan.candidates)) == (False, ("R2", "F2", "L2"), 3)
     assert f"show the {scan.scheme[scan.retake]} centre again" in scan.problem
-    retaken = scan_readings([*scan.readings, show(sense(State.solved(), 1))[FACES.index(scan.retake)]])
+    retaken = scan
+    for left_in_doubt in (2, 0):  # the last two edges could still have been swapped by hand
+        retaken = scan_readings([*retaken.readings, show(sense(State.solved(), 1))[FACES.index(retaken.retake)]])
+        assert len(retaken.doubtful) == left_in_doubt
     assert (retaken.state, retaken.sure) == (State.solved(), True)
-    assert scan.corrected({"F2": "green"}).sure  # as it was guessed, which settles the other two
+    assert scan.corrected({"F2": "green", "R2": "red"}).sure  # as they were guessed, which settles the third
     begun = scan.corrected({"f2": "Red"})
     assert ([begun.colours[at] for at in (10, 19, 37)], begun.sure) == (["red", "red", "orange"], False)
     fixed = begun.corrected({"R2": "orange", "L2": "green"})

@@ -92,7 +92,9 @@ def of_whole_cube(
         fault = _fault(best)
         at_fault = doubtful | np.isin(np.arange(len(doubtful)), fault.stickers)
         retake = _retake(faces, net, at_fault + _UNSEEN_ON_IMPOSSIBLE_CUBE * unproven) if at_fault.any() else None
-        return _about_stickers(net, doubts.ImpossibleCube(fault.cause, str(fault), _names(at_fault, faces.size), retake))
+        return _about_stickers(
+            net, doubts.ImpossibleCube(fault.cause, str(fault), _names(at_fault, faces.size), retake)
+        )
 
     if len(close) > 1 or overruled.any():
         stickers = _names(doubtful, faces.size)

@@ -9,10 +9,10 @@ A sticker's *misfit* for a colour is how much more that colour costs than the on
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import product
 
 import numpy as np
 
-from ...cube import FACES
 from ...cube.geometry import layer_turn
 from .colour_model import ColourModel
 from .hypotheses import Hypothesis
@@ -76,6 +76,7 @@ def _misfits_of_each(faces: LabelledFaces, indexes: Sequence[int], labels: np.nd
 @cache
 def _turns_and_holds(size: int) -> np.ndarray:
     """[permutation, sticker]: no turn or any turn of one layer, and then any way to hold the cube."""
-    layers = [(face, 0) for face in FACES] + [(face, 1) for face in "URF" if size == 3]
-    turns = [layer_turn(size, face, (layer,), quarters) for face, layer in layers for quarters in (1, 2, 3)]
+    turns = [
+        layer_turn(size, face, (layer,), quarters) for face, layer, quarters in product("URF", range(size), (1, 2, 3))
+    ]
     return np.array([range(6 * size**2), *turns])[:, orientations(size)].reshape(-1, 6 * size**2)

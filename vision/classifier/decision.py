@@ -96,7 +96,7 @@ def _classify(
 
     if len(groups) < 6:
         fewer = LabelledFaces(readings, groups)
-        if _repeats_explain_more(fewer, faces, ranked[0]):
+        if _repeats_explain_more(fewer, faces, ranked):
             return of_some_faces(fewer, usual_scheme, bool(mirror))
 
     if palette and len(contenders(faces, ranked)) > 1:
@@ -139,12 +139,16 @@ def _likeliest_sixes(faces: LabelledFaces) -> list[list[Group]]:
     return [sorted(faces.groups[face] for face in six) for six in best]
 
 
-def _repeats_explain_more(fewer: LabelledFaces, six: LabelledFaces, best: Hypothesis) -> bool:
+def _repeats_explain_more(fewer: LabelledFaces, six: LabelledFaces, ranked: list[Hypothesis]) -> bool:
     """Whether the readings are likelier to be `fewer` faces, some shown twice, than `six` different ones."""
+    # One lamp burns the same pattern into two plain faces of like colour, which then pass for one face with two colours.
+    has_a_pattern = np.ptp(fewer.labelling.reshape(len(fewer.groups), -1), axis=1).any()
+    if has_a_pattern and any(each.solved for each in contenders(six, ranked)):
+        return False
     labellings = [
         np.concatenate([fewer.labelling[fewer.stickers_of[index]] for index in six.used]),
         six.labelling[six.sticker_of_observation],  # the best cube that has real pieces
-        best.labelling[six.sticker_of_observation],  # the best of all, which may be restickered
+        ranked[0].labelling[six.sticker_of_observation],  # the best of all, which may be restickered
     ]
     repeated, whole, restickered = six.model.fit(np.array(labellings), FULL_ROUNDS).cost
     repeated += _REPEAT_COST[six.size]

@@ -39,8 +39,12 @@ _FURTHER_STICKER_COST = 3.0  # each one after that
 _MISREAD_LEAD = 1.5  # if it is a legal cube
 _LEAD_PER_UNCLEAR = 0.7  # for each of those stickers that is unclear: weak hints add up to little proof
 _MOST_EXTRA_LEAD = SURE_LEAD
-_SOLVED_LEAD = 10.0  # more again if the rival is the solved cube, which is shown far more often than any other
 _CLEAR_MARGIN = 3.0  # a sticker is clear if its best colour is this much cheaper than its second
+
+# The solved cube is shown far more often than any other, and a faulty cube far less often. Neither is proof: a prior
+# may back up what was seen of some stickers, but never stand in for it.
+_SOLVED_LEAD = 10.0  # more, for another legal cube to beat the solved one
+_SLIGHT_LEAD = 2.5  # about twelve to one, which is enough with such a prior behind it
 
 _ANCHOR_CORNER = np.array(CORNER_STICKERS[2][CORNERS.index("DBL")])  # of a 2x2, which has no centres to orient it by
 
@@ -127,10 +131,12 @@ def contenders(faces: LabelledFaces, ranked: list[Hypothesis]) -> list[Hypothesi
         extra = _LEAD_PER_UNCLEAR * (unclear & read_otherwise).sum()
         if rival.legal and read_otherwise.any():
             extra += _MISREAD_LEAD
-        lead = SURE_LEAD + min(extra, _MOST_EXTRA_LEAD) + _SOLVED_LEAD * rival.solved
-        if read_otherwise.any() and unseen[read_otherwise].all():
-            lead += FAULT_COST * rival.faults  # that faults are rare is no proof that the fingers do not hide one
-        return lead
+        lead = SURE_LEAD + min(extra, _MOST_EXTRA_LEAD) + _SOLVED_LEAD * (rival.solved and best.legal)
+        if not read_otherwise.any():
+            return lead
+        if unseen[read_otherwise].all():  # fingers may hide a fault
+            return max(lead, FAULT_COST * rival.faults + _SLIGHT_LEAD)
+        return _SLIGHT_LEAD if best.solved and not unseen[read_otherwise].any() else lead
 
     return [each for each in ranked if each.cost < best.cost + lead_needed(each)]
 
