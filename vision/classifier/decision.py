@@ -141,7 +141,7 @@ def _likeliest_sixes(faces: LabelledFaces) -> list[list[Group]]:
 
 def _repeats_explain_more(fewer: LabelledFaces, six: LabelledFaces, ranked: list[Hypothesis]) -> bool:
     """Whether the readings are likelier to be `fewer` faces, some shown twice, than `six` different ones."""
-    # One lamp burns the same pattern into two plain faces of like colour, which then pass for one face with two colours.
+    # A lamp can burn one pattern into two plain faces of like colour, which then pass for one face of two colours.
     has_a_pattern = np.ptp(fewer.labelling.reshape(len(fewer.groups), -1), axis=1).any()
     if has_a_pattern and any(each.solved for each in contenders(six, ranked)):
         return False

@@ -45,7 +45,7 @@ _MOST_READINGS_OF_A_FACE = 3  # more add little but time
 _SEEN_COST = -2.0  # its colour explains the sticker about seven times better than a finger would
 _CENTRE_SEEN_COST = -3.0
 _OVERRULED_BY = 2.0
-_RECOGNISED_BY = 1.0  # a vivid sticker in an odd shade was still seen, if its label is this much cheaper than the worst
+_RECOGNISED_BY = 1.0  # a vivid sticker in an odd shade was seen, if its label is the best or beats the worst by this
 _HIDDEN_CENTRES_SHARE = 0.6  # if more of them are unseen, the cube has no caps or is held by them: none is believed
 _FEWEST_CENTRES = 3  # to judge that by
 
@@ -138,7 +138,7 @@ class LabelledFaces:
     def unseen(self, labelling: np.ndarray) -> np.ndarray:
         """[sticker]: whether something hides it, so that its label comes neither from the pictures nor the user."""
         own = self.costs[np.arange(len(labelling)), labelling]
-        recognised = self.vivid & (own < self.costs.max(axis=1) - _RECOGNISED_BY)
+        recognised = self.vivid & ((own == self.costs.min(axis=1)) | (own < self.costs.max(axis=1) - _RECOGNISED_BY))
         return self.unproven(labelling) & ~recognised & ~self.corrected
 
     @property
