@@ -42,8 +42,12 @@ def solve(
 ) -> None:
     """Print the moves that solve a 3x3 or a 2x2, or turn it into a target.
 
-    Paste the cube as you have it, in quotes: a scramble such as "R U2 F'", its 54 stickers (the faces U R F D L B, each
-    row by row, in any six symbols), a net, piece notation, cubejs's JSON, or a link to alg.cubing.net or Twizzle.
+    Paste the cube as you have it, in quotes. It may be:
+    - a scramble, such as "R U2 F'"
+    - its 54 stickers in any six symbols: the faces U R F D L B, row by row
+    - a net, piece notation, or cubejs's JSON
+    - a link to alg.cubing.net or Twizzle
+
     Or pipe it in: cubebot scan | cubebot solve
     """
     check_one_source(state, scramble, file, has_table_options=csv or column is not None)
