@@ -11,7 +11,7 @@ from .interiors import corner_points, measure_interiors, notched_sides
 from .pyramid import Pyramid, shift
 
 # Where edges lie, in cells from the middle of a cell.
-_USUAL_HALF_WIDTH = 0.42  # of a sticker, until a fit tells better
+USUAL_HALF_WIDTH = 0.42  # of a sticker, until a fit tells better
 _PIECE_HALF_WIDTH = 0.48  # a sticker of the body's own colour shows no edge until here
 
 # Contrasts are shares of a cell's brightness.
@@ -47,7 +47,7 @@ class Cells:
     evenness: np.ndarray  # [row, column], 0 to 1: whether the cell is of one colour that a sticker could have
 
     @classmethod
-    def measure(cls, pyramid: Pyramid, grid: np.ndarray, count: int, half_width: float = _USUAL_HALF_WIDTH) -> "Cells":
+    def measure(cls, pyramid: Pyramid, grid: np.ndarray, count: int, half_width: float = USUAL_HALF_WIDTH) -> "Cells":
         """The `count` by `count` cells that start at the grid's origin."""
         rectified = pyramid.rectify(grid, count, CELL_PIXELS, MARGIN_PIXELS)
         half_size = cv2.resize(rectified, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA).astype(np.float32)

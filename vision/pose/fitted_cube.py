@@ -13,7 +13,7 @@ SIDE_AXES = {
     side: np.array([NORMALS[right], NORMALS[below], NORMALS[side]], float)
     for side, (right, below) in RIGHT_AND_BELOW.items()
 }
-_CORNERS = np.array([(-1, -1, 1), (1, -1, 1), (1, 1, 1), (-1, 1, 1)], float)  # clockwise from the top left
+CORNERS = np.array([(-1, -1, 1), (1, -1, 1), (1, 1, 1), (-1, 1, 1)], float)  # of a side, clockwise from the top left
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class FittedCube:
 
     def outline(self, side: str) -> np.ndarray:
         """The corners of a side in the picture, clockwise from its first sticker."""
-        return self.project(_CORNERS @ SIDE_AXES[side])
+        return self.project(CORNERS @ SIDE_AXES[side])
 
     def facing(self, side: str) -> float:
         """The cosine of the angle at which a side is seen: 1 is face on, 0 is edge on, and less is out of sight."""

@@ -10,15 +10,15 @@ from itertools import product
 
 import numpy as np
 
+from ..finder.cells import USUAL_HALF_WIDTH
 from ..finder.pyramid import Pyramid
 from .fitted_cube import SIDE_AXES
 from .measured_cube import MeasuredCube
 from .projection import Projection
 
-USUAL_HALF_WIDTH = 0.43  # of a sticker, in cells
 _MOST_REFINEMENTS = 4
 _SETTLED = 0.15  # a refinement that adds less evidence than this is the last
-_CLEAR_GAIN = 0.4  # in evidence, for which a cube is given up for its neighbour
+CLEAR_GAIN = 0.4  # in evidence, for which a cube is given up for another
 _NEW_CELLS_SHARE = 0.3  # of the evidence of the other cells, which those of a new layer must bring
 _FAINT_LINE = 0.5  # of a side's mean sticker score: a row or column below this may be background
 _BIGGEST = 5
@@ -26,7 +26,7 @@ _BIGGEST = 5
 
 def grown(pyramid: Pyramid, grid: np.ndarray, size: int, half_width: float = USUAL_HALF_WIDTH) -> MeasuredCube:
     """The cube whose front has about this grid."""
-    return _best(pyramid, Projection.of_front(grid, size), half_width)
+    return best_of(pyramid, Projection.of_front(grid, size), half_width)
 
 
 def settled(pyramid: Pyramid, cube: MeasuredCube, refinements: int = _MOST_REFINEMENTS) -> MeasuredCube:
@@ -54,8 +54,8 @@ def resized(pyramid: Pyramid, cube: MeasuredCube) -> MeasuredCube:
 def shifted(pyramid: Pyramid, cube: MeasuredCube) -> MeasuredCube:
     """The cube itself, or a better one that lies a cell aside."""
     options = (cube.projection.moved(axes[2], cube.projection.size) for axes in SIDE_AXES.values())
-    other = _best(pyramid, options, cube.half_width)
-    return other if other.evidence > cube.evidence + _CLEAR_GAIN else cube
+    other = best_of(pyramid, options, cube.half_width)
+    return other if other.evidence > cube.evidence + CLEAR_GAIN else cube
 
 
 def _has_faint_line(cube: MeasuredCube) -> bool:
@@ -68,7 +68,7 @@ def _next_size(pyramid: Pyramid, cube: MeasuredCube, layers: int) -> MeasuredCub
     normals = np.array([SIDE_AXES[side][2] for side in cube.readable]).reshape(-1, 3)
     corners = [corner for corner in np.array(list(product((1, -1), repeat=3))) if (normals @ corner > 0).all()]
     options = [cube.projection.moved(-layers * corner / 2, cube.projection.size + layers) for corner in corners]
-    return _best(pyramid, options, cube.half_width, least_promise=cube.promise / 2) if options else None
+    return best_of(pyramid, options, cube.half_width, least_promise=cube.promise / 2) if options else None
 
 
 def _needs_layer(bigger: MeasuredCube, smaller: MeasuredCube) -> bool:
@@ -77,8 +77,9 @@ def _needs_layer(bigger: MeasuredCube, smaller: MeasuredCube) -> bool:
     return bigger.evidence >= enough and len(bigger.readable) >= len(smaller.readable)
 
 
-def _best(
+def best_of(
     pyramid: Pyramid, options: Iterable[Projection], half_width: float, least_promise: float = -np.inf
 ) -> MeasuredCube:
+    """The most promising, which is refined if it has more than `least_promise`."""
     best = max((MeasuredCube.of(pyramid, each, half_width) for each in options), key=lambda cube: cube.promise)
     return settled(pyramid, best) if best.promise > least_promise else best

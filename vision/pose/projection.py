@@ -19,7 +19,7 @@ import numpy as np
 from ...cube import FACES
 from ..face import project
 from ..finder.pyramid import shift
-from .fitted_cube import SIDE_AXES
+from .fitted_cube import CORNERS, SIDE_AXES
 
 # The unknowns of a fit. The first three are a small turn of the cube, in radians about the camera's axes.
 X, Y, LOG_SCALE, NEARNESS = 3, 4, 5, 6
@@ -37,6 +37,7 @@ DEVIATION[[KEYSTONE_X, KEYSTONE_Y]] = 0.015
 _NEARNESS_LIMITS = (0.01, 0.42)  # from far off to a lens that is less than a cube's width from the nearest corner
 _CROSS = np.cross(np.eye(3)[:, None], np.eye(3)).swapaxes(1, 2)  # [axis]: the matrix of a cross product with it
 _AXES = np.array([SIDE_AXES[side] for side in FACES])
+_FRONT_CORNERS = CORNERS @ SIDE_AXES["F"]
 _SYMMETRIES = np.array([  # the 24 ways to hold a cube
     np.column_stack([right, up, np.cross(right, up)]) for right in _AXES[:, 2] for up in _AXES[:, 2] if right @ up == 0
 ])  # fmt: skip
@@ -54,20 +55,21 @@ class Projection:
     unknowns: np.ndarray  # with the turn at zero, as it is in `rotation`
 
     @classmethod
-    def of_front(cls, grid: np.ndarray, size: int) -> list["Projection"]:
+    def of_front(cls, grid: np.ndarray, size: int, leans: Sequence[int] = (1, -1)) -> list["Projection"]:
         """The two cubes whose front has this grid, but for perspective: a square leant towards the lens or away.
 
         Seen from afar, the front's right and down axes are two columns of a rotation with their last row lost. The
-        longer singular value of what is left gives the scale, and the shorter the lean.
+        longer singular value of what is left gives the scale, and the shorter the lean. A 0 among `leans` asks
+        for the nearest cube that is face on.
         """
         middle = (size - 1) / 2
         ends = project(grid, middle + size / 2 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1), (0, 0)]))
         axes = (ends[:2] - ends[2:4]).T / 2
-        _, (scale, shorter), directions = np.linalg.svd(axes)
+        ways, (scale, shorter), directions = np.linalg.svd(axes)
         depths = directions[1] * np.sqrt(1 - (shorter / scale) ** 2)
         cubes = []
-        for sign in (1, -1):
-            right, down = np.vstack([axes / scale, sign * depths]).T
+        for sign in leans:
+            right, down = np.vstack([axes / scale if sign else ways @ directions, sign * depths]).T
             out = np.cross(down, right)
             unknowns = USUAL.copy()
             unknowns[[X, Y]] = ends[4] - scale * out[:2]
@@ -93,10 +95,19 @@ class Projection:
         aside = self.unknowns[NEARNESS] * (self.rotation @ middle)
         return Projection(size, self.rotation, unknowns).changed(np.array([aside[1], -aside[0], *[0] * (UNKNOWNS - 2)]))
 
-    def renamed(self, rotation: np.ndarray) -> "Projection":
-        """The same cube in the same place, with its sides named so that its rotation is the nearest to this one."""
-        options = self.rotation @ _SYMMETRIES
-        return Projection(self.size, options[(options * rotation).sum(axis=(1, 2)).argmax()], self.unknowns)
+    def named_as(self, other: "Projection") -> tuple["Projection", float]:
+        """The same cube in the same place, with its front named as the side of `other` that lies there.
+
+        Also gives the miss between the corners of those two, in half cubes. Their rotations are no guide, as one side
+        alone fits two leans that are far apart.
+        """
+        corners = np.column_stack([_FRONT_CORNERS, np.ones(4)]) @ self.cameras[0].T
+        others = (_FRONT_CORNERS @ _SYMMETRIES) @ other.cameras[0][:, :3].T + other.cameras[0][:, 3]
+        misses = np.linalg.norm(others[..., :2] / others[..., 2:] - corners[:, :2] / corners[:, 2:], axis=2).mean(
+            axis=1
+        )
+        renamed = Projection(self.size, self.rotation @ _SYMMETRIES[misses.argmin()], self.unknowns)
+        return renamed, float(misses.min() / np.exp(other.unknowns[LOG_SCALE]))
 
     def upright(self) -> "Projection":
         """With its most face-on side named F, and the rows of that side running most nearly to the right."""

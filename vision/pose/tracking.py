@@ -2,7 +2,8 @@
 
 1. Lucas-Kanade optical flow finds where the crossings of the last frame's seams have gone.
 2. The projection is fitted to those points, and then to the stickers' edges, so that errors do not add up.
-3. A side seen face on may go on to lean either way. So while only one can be read, the other lean is tried too.
+3. A side seen face on may go on to lean either way. So while only one can be read, the other lean is tried too,
+   and so is none.
 4. If no side can be read, and now and then anyway, the picture is searched afresh. What that finds takes the names of
    the tracked cube, if it lies in the same place.
 
@@ -18,9 +19,9 @@ from ..face import Face, project
 from ..finder.pyramid import Pyramid, zoom
 from .adjustment import fitted_to_points
 from .fitted_cube import FittedCube
-from .growing import settled
+from .growing import CLEAR_GAIN, best_of, settled
 from .measured_cube import MeasuredCube
-from .projection import LOG_SCALE, Projection, X, Y
+from .projection import Projection
 from .search import Find, search
 
 # Optical flow.
@@ -31,16 +32,14 @@ _FEWEST_POINTS = 5
 _LEAST_FACING = 0.3  # of a side whose points are tracked
 
 _REFINEMENTS = 2
-_CLEAR_GAIN = 0.5  # in evidence, for which the tracked cube is given up for another
+_SMALLER_GAIN = 4  # in evidence, for which the tracked cube is given up for a smaller one: more than one side of a 2x2
 
 # Frames.
 _SEARCH_EVERY = 15  # so that the tracker does not stay on something else once a cube has come
 _SEARCH_EVERY_UNREAD = 3
 _MOST_UNREAD = 20
 
-# A cube that was found afresh is the tracked one if it lies within these.
-_SAME_ANGLE = np.radians(28)
-_SAME_PLACE = 0.6  # half cubes
+_SAME_PLACE = 0.6  # half cubes: a cube that was found afresh is the tracked one if its front lies within this
 
 
 @dataclass(frozen=True)
@@ -70,11 +69,12 @@ def find_cube(image: np.ndarray, size: int | None = None, *, near: FittedCube | 
     unread, age = 0 if cube.readable else track.unread + 1, track.age + 1
     if age >= _SEARCH_EVERY or unread % _SEARCH_EVERY_UNREAD == 1:
         found, age = search(pyramid, size), 0
-        if found and not _is_same(found.cube.projection, cube.projection):
-            if unread or found.cube.evidence > cube.evidence + _CLEAR_GAIN:
+        same = found and _as_tracked(found.cube.projection, cube.projection)
+        if found and not same:
+            if _takes_over(found.cube, cube, unread):
                 return _fitted(pyramid, found, _Track(found.cube, grey, 0, 0), tracked=False)
-        elif found and found.cube.evidence > cube.evidence:
-            cube = found.cube.renamed(pyramid, found.cube.projection.renamed(cube.projection.rotation))
+        elif found and same and found.cube.evidence > cube.evidence:
+            cube = found.cube.renamed(pyramid, same)
             unread = 0 if cube.readable else unread
     if unread > _MOST_UNREAD:
         return None
@@ -89,16 +89,17 @@ def _followed(pyramid: Pyramid, grey: np.ndarray, track: _Track) -> MeasuredCube
     cube = settled(pyramid, carried, _REFINEMENTS)
     if not cube.readable:
         return cube if cube.evidence > 0 else carried
-    if len(cube.readable) == 1:
-        leans = Projection.of_front(cube.projection.grid(cube.readable[0]), projection.size)
-        leans = [each.renamed(cube.projection.rotation) for each in leans]
-        other = max(leans, key=lambda each: _angle(each, cube.projection))
-        other = MeasuredCube.of(pyramid, other, cube.half_width)
-        if len(other.cells) > 1 and other.promise > cube.promise:
-            other = settled(pyramid, other, _REFINEMENTS)
-            if other.evidence > cube.evidence + _CLEAR_GAIN:
-                return other
-    return cube
+    return _best_lean(pyramid, cube) if len(cube.readable) == 1 else cube
+
+
+def _best_lean(pyramid: Pyramid, cube: MeasuredCube) -> MeasuredCube:
+    """Step 3."""
+    projection = cube.projection
+    leans = Projection.of_front(projection.grid(cube.readable[0]), projection.size, (1, -1, 0))
+    *leant, face_on = (each.named_as(projection)[0] for each in leans)
+    other_way = max(leant, key=lambda each: np.linalg.norm(each.rotation - projection.rotation))
+    other = best_of(pyramid, (other_way, face_on), cube.half_width, least_promise=cube.promise)
+    return other if other.evidence > cube.evidence + CLEAR_GAIN else cube
 
 
 def _flowed(projection: Projection, before: np.ndarray, now: np.ndarray) -> Projection | None:
@@ -124,14 +125,16 @@ def _flow(before: np.ndarray, now: np.ndarray, points: np.ndarray) -> tuple[np.n
     return ends, status.ravel() == 1
 
 
-def _is_same(found: Projection, tracked: Projection) -> bool:
-    distance = np.linalg.norm((found.unknowns - tracked.unknowns)[[X, Y]]) / np.exp(tracked.unknowns[LOG_SCALE])
-    angle = _angle(found.renamed(tracked.rotation), tracked)
-    return bool(found.size == tracked.size and distance < _SAME_PLACE and angle < _SAME_ANGLE)
+def _takes_over(found: MeasuredCube, tracked: MeasuredCube, unread: int) -> bool:
+    if found.projection.size < tracked.projection.size:  # as fingers leave four stickers of a 3x3 showing
+        return unread > _MOST_UNREAD or found.evidence > max(tracked.evidence, 0) + _SMALLER_GAIN
+    return unread > 0 or found.evidence > tracked.evidence + CLEAR_GAIN
 
 
-def _angle(one: Projection, other: Projection) -> float:
-    return float(np.arccos(np.clip(((one.rotation * other.rotation).sum() - 1) / 2, -1, 1)))
+def _as_tracked(found: Projection, tracked: Projection) -> Projection | None:
+    """With the tracked cube's names, if it is that cube."""
+    renamed, miss = found.named_as(tracked)
+    return renamed if found.size == tracked.size and miss < _SAME_PLACE else None
 
 
 def _fitted(pyramid: Pyramid, found: Find, track: _Track, *, tracked: bool) -> FittedCube:
