@@ -77,11 +77,10 @@ class FollowedGuide:
         return "following"
 
     def _on_the_way(self) -> Iterator[Slip]:
-        """Many people make a half turn as two quarters."""
+        """The nearest first. Many people make a half turn as two quarters."""
         moves = self.guide.moves
-        ahead = range(self.made, min(self.made + _AHEAD, len(moves)) + 1)
-        yield from (Slip(made, Moves()) for made in ahead)
-        for made in ahead:
+        for made in range(self.made, min(self.made + _AHEAD, len(moves)) + 1):
+            yield Slip(made, Moves())
             if made < len(moves) and moves[made].turns == 2:
                 yield from (Slip(made, Moves([Move(moves[made].face, turns)])) for turns in (1, 3))
 

@@ -40,9 +40,10 @@ class Follower:
 
     def start(self, source: str, made: int) -> None:
         """`made` is how many turns the page believes are behind. For "host", call this on the main thread."""
-        self.close()
         if source == "off":
+            self.stop()
             return
+        self.close()
         with ExitStack() as unless_watched:
             frames = unless_watched.enter_context(FrameSource(self._host_camera)) if source == "host" else None
             with self._session.unless_running():
@@ -118,6 +119,8 @@ class Follower:
         arrow = followed.arrow()
         shown = {
             "source": self._source,
+            "serial": self._session.serial,
+            "made": followed.made,
             "size": picture.shape[1::-1],
             "hint": _HINTS.get(followed.sight, "Halfway. One more quarter turn." if followed.halfway else ""),
             "arrow": [] if arrow is None else arrow.round().tolist(),
@@ -125,4 +128,4 @@ class Follower:
         }
         if self._source == "host":
             shown["picture"] = data_url(picture, _PREVIEW_WIDTH)
-        self._session.store.post(following=shown, followed_to={"serial": self._session.serial, "made": followed.made})
+        self._session.store.post(following=shown)

@@ -2,7 +2,6 @@
 
 from ...cube import FACES
 from ...support import InputError
-from ..job.guide import Guide
 from ..job.lost import Lost
 from .session import Session
 
@@ -11,19 +10,19 @@ class Learning:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._lost: Lost | None = None
-        session.on_change.append(lambda: self._ask(None))
-        self._ask(None)
+        session.on_change.append(self.end)
+        self.end()
 
     def get_lost(self, made: int) -> None:
         with self._session.unless_running():
-            self._ask(Lost.at(self._guide(made), made))
+            self._ask(Lost.at(self._session.guide_at(made), made))
 
     def answer(self, answer: str) -> None:
         """A colour for the sticker that was asked, "yes" or "no" for the cube that was found, or "cancel"."""
         with self._session.unless_running():
             lost = self._lost
             if answer == "cancel":
-                self._ask(None)
+                self.end()
             elif lost and lost.sticker is not None and answer in lost.guide.scheme.colours:
                 self._ask(lost.answered(answer))
             elif lost and lost.found and answer == "no":
@@ -33,10 +32,8 @@ class Learning:
             else:
                 raise InputError("That question is no longer open. Answer the one that the page shows now.")
 
-    def _guide(self, made: int) -> Guide:
-        if not (guide := self._session.solver.guide) or made > len(guide.turns):
-            raise InputError("The solution has changed meanwhile. Look at the cube on the page, and try again.")
-        return guide
+    def end(self) -> None:
+        self._ask(None)
 
     def _ask(self, lost: Lost | None) -> None:
         self._lost = lost

@@ -22,6 +22,7 @@ from ...cube import COLOURS, FACES, State
 from ...support import CubebotError, InputError
 from ...vision.pictures import MAX_PICTURES
 from .editable_cube import EditableCube
+from .following import Follower
 from .guard import Access, Guard
 from .learning import Learning
 from .runner import Runner
@@ -80,6 +81,10 @@ class _Target(_Made):
     teaches: bool | None = None
 
 
+class _Camera(_Made):
+    source: Literal["browser", "host", "off"]
+
+
 class _Robot(_Fields):
     rig: str | None = None
     port: str | None = None
@@ -103,6 +108,7 @@ def application(access: Access, startup: Startup) -> Starlette:
     scanner, runner, store = Scanner(session, startup), Runner(session, startup), session.store
     set_up = SetUpView(session, runner, startup)
     learning = Learning(session)
+    follower = Follower(session, learning, startup)
     store.post(limits={"photos": MAX_PICTURES, "photo_bytes": MAX_PHOTO_BYTES})
 
     def route(path: str, handle: Callable[[Request], Awaitable[None]]) -> Route:
@@ -136,6 +142,17 @@ def application(access: Access, startup: Startup) -> Starlette:
     async def frame(request: Request) -> None:
         await run_in_threadpool(scanner.add_frame, await _body(request, MAX_FRAME_BYTES))
 
+    async def follow(request: Request) -> None:
+        given = await _fields(request, _Camera)
+        follower.start(given.source, given.made)  # on the main thread, as for a scan
+
+    async def followed_frame(request: Request) -> None:
+        await run_in_threadpool(follower.add_frame, await _body(request, MAX_FRAME_BYTES))
+
+    def get_lost(given: _Made) -> None:
+        learning.get_lost(given.made)
+        follower.look_again()
+
     async def photo(request: Request) -> None:
         name = request.query_params.get("name", "The photo")[-100:]  # only ever shown, never opened
         await run_in_threadpool(scanner.add_photo, await _body(request, MAX_PHOTO_BYTES), name)
@@ -159,7 +176,7 @@ def application(access: Access, startup: Startup) -> Starlette:
         try:
             yield
         finally:
-            for part in (runner, set_up, scanner, session):
+            for part in (runner, set_up, scanner, follower, session):
                 part.close()
 
     for ending, kind in _MEDIA_TYPES.items():  # Windows' registry often has wrong ones, which browsers refuse
@@ -186,7 +203,9 @@ def application(access: Access, startup: Startup) -> Starlette:
         action("scan/restart", _Fields, lambda _: scanner.restart()),
         action("scan/stop", _Fields, lambda _: scanner.stop()),
         action("solve/target", _Target, lambda given: session.aim_at(given.target, given.made, given.teaches)),
-        action("solve/lost", _Made, lambda given: learning.get_lost(given.made)),
+        action("solve/lost", _Made, get_lost),
+        route("solve/camera", follow),
+        route("solve/frame", followed_frame),
         action("solve/answer", _Text, lambda given: learning.answer(given.text)),
         action("run/choose", _Robot, lambda given: runner.choose(given.rig, given.port)),
         action("run/start", _Fields, lambda _: runner.start()),

@@ -31,7 +31,7 @@ class Session:
         self.teaches = False  # by the beginner's method, which has no goal but the solved cube
         self.running = False
         self.on_change: list[Callable[[], None]] = []  # of the cube or the goal, by the user
-        self._serial = secrets.randbits(48)  # from a new start each time, as a browser remembers the last server's
+        self.serial = secrets.randbits(48)  # from a new start each time, as a browser remembers the last server's
         self._earlier: deque[EditableCube] = deque(maxlen=UNDO_STEPS)
         self.solver = Solver(self.lock, lambda shown: self.store.post(solution=shown))
         self.store.post(shapes=drawing.shapes(), solution=None)
@@ -69,8 +69,8 @@ class Session:
         with self.unless_running():
             if target not in PATTERNS[self.shown.size]:
                 raise InputError("This cube has no such pattern. Pick one from the list.")
-            if made > len(self.solver.moves):
-                raise InputError("The solution has changed meanwhile. Look at the cube on the page, and try again.")
+            if made:
+                self.guide_at(made)
             self.target = target
             self.teaches = target == "solved" and (self.teaches if teaches is None else teaches)
             if made:
@@ -79,6 +79,12 @@ class Session:
             else:
                 self._post()
             self.tell_of_change()
+
+    def guide_at(self, made: int) -> Guide:
+        """The solution on show, of which the user says that they have made so many moves."""
+        if not (guide := self.solver.guide) or made > len(guide.turns):
+            raise InputError("The solution has changed meanwhile. Look at the cube on the page, and try again.")
+        return guide
 
     def go_on(self, guide: Guide) -> None:
         """The user's cube has turned out to be the one that this guide begins with."""
@@ -106,8 +112,6 @@ class Session:
     def _post(self, guide: Guide | None = None) -> None:
         if self.target not in PATTERNS[self.shown.size]:
             self.target = "solved"
-        self._serial += 1
-        problem = (
-            Problem(self.job.cube, self.target, self._serial, self.teaches, guide) if self.job.cube.state else None
-        )
+        self.serial += 1
+        problem = Problem(self.job.cube, self.target, self.serial, self.teaches, guide) if self.job.cube.state else None
         self.store.post(cube=self.shown.view() | {"can_undo": bool(self._earlier)}, solution=self.solver.ask(problem))

@@ -15,80 +15,14 @@ from cubebot.app import main
 from cubebot.app.job.guide import Guide
 from cubebot.app.job.lost import Lost
 from cubebot.cube import STANDARD_SCHEME, Scheme, State
-from cubebot.cube.geometry import sticker_points
 from cubebot.solver.beginner import teach
 from cubebot.support import DeviceError
 from cubebot.vision.rendered import Pose, RenderedCamera
 
+from .cube_in_hand import SIDE, SIDES, CubeInHand
+
 BENCHMARK = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/beginner.py"))
-SIDES = {
-    "top": (0, 1, 0), "bottom": (0, -1, 0), "right": (1, 0, 0), "left": (-1, 0, 0),
-    "front": (0, 0, 1), "back": (0, 0, -1),
-}  # fmt: skip
-SIDE = "|".join(SIDES)
-COLOUR = "white|yellow|red|orange|green|blue"
 CUBE = State.random(Random(11))
-
-
-def height(point, side):
-    return sum(a * b for a, b in zip(point, SIDES[side], strict=True))
-
-
-def clockwise(point, side):
-    (x, y, z), (a, b, c), along = point, SIDES[side], height(point, side)
-    return (y * c - z * b + a * along, z * a - x * c + b * along, x * b - y * a + c * along)
-
-
-class CubeInHand:
-    """Coloured points in space. It knows the sides as the holder sees them, and no faces or notation."""
-
-    def __init__(self, state):
-        self.size = state.size
-        self.stickers = dict(zip(sticker_points(state.size), STANDARD_SCHEME.paint(state), strict=True))
-
-    def turn(self, side, quarters=1, whole=False):
-        for _ in range(quarters % 4):
-            self.stickers = {
-                clockwise(point, side) if whole or height(point, side) >= self.size - 1 else point: colour
-                for point, colour in self.stickers.items()
-            }
-
-    def colour(self, on, *beside):
-        steps = [(on, self.size), *((side, self.size - 1) for side in beside)]
-        return self.stickers[tuple(sum(SIDES[side][axis] * far for side, far in steps) for axis in range(3))]
-
-    def piece(self, *sides):
-        return {self.colour(on, *(side for side in sides if side != on)) for on in sides}
-
-    def rotate_until(self, holds):
-        for tip in ("right", "right", "right", "front", "front front", ""):  # each face comes to the top once
-            for _ in range(4):
-                if holds():
-                    return
-                self.turn("top", whole=True)
-            for side in tip.split():
-                self.turn(side, whole=True)
-        pytest.fail("The cube cannot be held like that.")
-
-    def hold(self, line):
-        if told := re.search(rf"the ({COLOUR}) centre on top, and the ({COLOUR}) one facing you", line):
-            self.rotate_until(lambda: (self.colour("top"), self.colour("front")) == told.groups())
-        elif told := re.search(r"(?:Keep|Begin with) the (.+?) corner at the (\w+ \w+ \w+), with (\w+)", line):
-            colours, sides = set(re.findall(COLOUR, told[1])), told[2].split()
-            self.rotate_until(lambda: self.piece(*sides) == colours and self.colour(*sides) == told[3])
-
-    def check_claims(self, line):
-        """What a step says of its piece is true."""
-        if told := re.search(r"The ([a-z, ]+?) (corner|edge) is (.*?)\.", line):
-            colours, where = set(re.findall(COLOUR, told[1])), told[3]
-            level = ["top"] if where.startswith("above") else []
-            place = re.search(rf"at the ((?:(?:{SIDE}) ?)+)", where)
-            assert self.piece(*level, *(place[1].split() if place else ["front"])) == colours, line
-
-    @property
-    def is_solved(self):
-        faces = ({colour for at, colour in self.stickers.items() if height(at, side) == self.size} for side in SIDES)
-        return all(len(face) == 1 for face in faces)
 
 
 class Learner(io.TextIOBase):
@@ -132,7 +66,7 @@ class Learner(io.TextIOBase):
 
     def net(self):
         size = self.cube.size
-        letters = [self.cube.stickers[point][0].upper() for point in sticker_points(size)]
+        letters = [colour[0].upper() for colour in self.cube.colours]
         bands = ((0,), (4, 2, 1, 5), (3,))
         return [
             [letters[(face * size + row) * size + column] for face in band for column in range(size)]
@@ -141,16 +75,7 @@ class Learner(io.TextIOBase):
         ]
 
     def make(self, text):
-        side, how = re.search(rf"Turn the ({SIDE}) face (half a turn|a quarter turn \w+)", text).groups()
-        quarters = 2 if "half" in how else -1 if "anticlockwise" in how else 1
-        if centre := re.search(r"\((\w+) centre\)", text):
-            assert self.cube.colour(side) == centre[1]
-        if motion := re.search(rf"its ({SIDE}) goes (?:to the )?(\w+)", text):
-            goes = clockwise(SIDES[motion[1]], side)
-            assert (
-                tuple(quarters * each for each in goes) == SIDES[{"up": "top", "down": "bottom"}.get(*[motion[2]] * 2)]
-            )
-        self.slips.get(self.turns, CubeInHand.turn)(self.cube, side, quarters)
+        self.slips.get(self.turns, CubeInHand.turn)(self.cube, *self.cube.read_turn(text))
         self.turns += 1
 
 
@@ -199,7 +124,7 @@ def test_a_cube_that_no_likely_slip_explains_is_scanned_again(capsys, monkeypatc
             cube.turn(side)
 
     def scan(*_):
-        colours = [learner.cube.stickers[point] for point in sticker_points(3)]
+        colours = learner.cube.colours
         return State.from_colours(colours), Scheme(tuple(colours[4::9]))
 
     learner = Learner(capsys, CUBE, slips={20: fumble}, lost_at=22)
@@ -292,9 +217,9 @@ def test_a_file_of_cubes_gets_a_lesson_each(cubebot, tmp_path):
     assert "Leave out --optimal" in cubebot("solve", CUBE, "--method", "beginner", "--optimal").err
 
 
-def test_a_lost_learner_shows_one_corner_to_the_camera(learn, capsys, monkeypatch):
+def test_a_lost_learner_shows_one_corner_to_the_camera(capsys, monkeypatch):
     def show_the_cube(_):
-        in_hand = State.from_colours(colours := [learner.cube.stickers[point] for point in sticker_points(3)])
+        in_hand = State.from_colours(colours := learner.cube.colours)
         camera = RenderedCamera(3, scheme=Scheme(tuple(colours[4::9])), frame=(400, 300))
         picture = camera.picture(in_hand, Pose.facing("B", pitch=30, yaw=-38, fill=0.42), held=True)
         return nullcontext((picture, frame / 15) for frame in range(15))

@@ -6,33 +6,48 @@ import { request, view } from "./server.js";
 const LONGEST_SIDE = 800;
 const FRAME_GAP = 50; // milliseconds
 const WHY_NOT = {
-  NotAllowedError: "This page may not use the camera. Allow it beside the address bar, or use photos.",
-  NotFoundError: "This device has no camera. Plug one in, or use photos.",
-  NotReadableError: "The camera is busy. Close any other program that uses it, and try again.",
+  NotAllowedError: "This page may not use the camera. Allow it beside the address bar",
+  NotFoundError: "This device has no camera. Plug one in",
+  NotReadableError: "The camera is busy. Close any other program that uses it",
 };
 
 const video = $("#picture video");
 const canvas = document.createElement("canvas");
 let stream = null;
 let closings = 0;
+let lastSource = null;
 
 const release = (media) => media?.getTracks().forEach((track) => track.stop());
 
 /** Browsers lend their camera only to localhost and HTTPS. */
 export const isAvailable = Boolean(navigator.mediaDevices?.getUserMedia);
-export const isOn = () => Boolean(stream) || view.camera?.source === "host";
+export const isStreaming = () => Boolean(stream);
+export const isOn = () => isStreaming() || view.camera?.source === "host";
+export const prefersHost = () => !isAvailable || lastSource === "host";
 
 /** Scan until the server has seen enough, or until `close`. Resolves to what went wrong, or to "". */
-export async function scan(onOpen) {
+export function scan(onOpen) {
+  return film({
+    begin: () => request("scan/start", { source: "browser" }),
+    send: (frame) => request("scan/frame", frame),
+    isWanted: () => view.camera?.source === "browser",
+    onOpen,
+    otherwise: "use photos",
+    ifStopped: "The faces so far are kept: plug it in, and scan again.",
+  });
+}
+
+/** Send frames for as long as they are wanted. `begin` and `send` resolve to what went wrong, as this does. */
+export async function film({ begin, send, isWanted, onOpen, otherwise, ifStopped = "Plug it in, and turn it on again." }) {
   close();
   const attempt = closings;
   let mine;
   try {
     mine = await navigator.mediaDevices.getUserMedia({ video: { width: 1280, height: 720, facingMode: "environment" } });
   } catch (error) {
-    return WHY_NOT[error.name] ?? `The camera did not start (${error.message}). Try again, or use photos.`;
+    return `${WHY_NOT[error.name] ?? `The camera did not start (${error.message}). Try again`}, or ${otherwise}.`;
   }
-  let trouble = attempt === closings ? await request("scan/start", { source: "browser" }) : "";
+  let trouble = attempt === closings ? await begin() : "";
   if (trouble || attempt !== closings) {
     release(mine); // the user may have moved on while the browser asked for permission
     return trouble;
@@ -40,10 +55,10 @@ export async function scan(onOpen) {
   video.srcObject = stream = mine;
   video.play().catch(() => {}); // it fails only if the scan has ended already
   onOpen();
-  while (!trouble && stream === mine && view.camera?.source === "browser") {
+  while (!trouble && stream === mine && isWanted()) {
     const pause = new Promise((resolve) => setTimeout(resolve, FRAME_GAP));
-    if (!mine.active) trouble = "The camera has stopped. The faces so far are kept: plug it in, and scan again.";
-    else if (video.readyState >= video.HAVE_CURRENT_DATA) trouble = await request("scan/frame", await frame());
+    if (!mine.active) trouble = `The camera has stopped. ${ifStopped}`;
+    else if (video.readyState >= video.HAVE_CURRENT_DATA) trouble = await send(await frame());
     await pause;
   }
   if (stream === mine) close();
@@ -63,16 +78,22 @@ function frame() {
   return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.9));
 }
 
-export function draw() {
-  $("#viewfinder").hidden = !isOn();
-  $("#cube").hidden = isOn();
-  if (!isOn()) return;
-  const { size = [4, 3], lines = [], outline = [], held = 0, hint = "", picture } = view.camera ?? {};
+/** The browser's own video, or else this `picture` from the host's camera. */
+export function showPicture(picture) {
   video.hidden = !stream;
   $("#picture img").hidden = !picture;
   if (picture) $("#picture img").src = picture;
   // A camera that faces its user feels right as a mirror. The frames that are sent are never mirrored.
   $("#picture").classList.toggle("mirrored", stream?.getVideoTracks()[0].getSettings().facingMode !== "environment");
+}
+
+export function draw() {
+  $("#viewfinder").hidden = !isOn();
+  $("#cube").hidden = isOn();
+  if (!isOn()) return;
+  const { size = [4, 3], lines = [], outline = [], held = 0, hint = "", picture } = view.camera ?? {};
+  lastSource = view.camera?.source ?? lastSource;
+  showPicture(picture);
   $("#picture svg").setAttribute("viewBox", `0 0 ${size.join(" ")}`);
   $("#grid").setAttribute("d", lines.map((line) => `M${line.join(" ")}`).join(""));
   $("#ring").setAttribute("d", held && outline.length ? `M${outline.join(" ")}Z` : "");

@@ -4,7 +4,7 @@ import { $, element, write } from "./dom.js";
 import { view } from "./server.js";
 import { caption, lookFrom } from "./stage.js";
 
-const MENDS = "One turn went wrong. That is easily put right, and nothing that you have finished is lost.";
+const MENDS = "A turn went wrong. This puts it right, and nothing that you have finished is lost.";
 
 const beginsStage = (at) => at === 0 || view.solution.steps[at - 1].stage !== view.solution.steps[at].stage;
 const why = ({ mends, group }) => (mends ? MENDS : group?.why ?? "");

@@ -2,6 +2,7 @@
 
 import { $, element, message, offer, recall, remember, write } from "../dom.js";
 import * as finding from "../finding.js";
+import * as following from "../following.js";
 import * as lesson from "../lesson.js";
 import { Playhead } from "../playhead.js";
 import { act, view } from "../server.js";
@@ -26,7 +27,11 @@ export function played() {
 export const movesInWords = (count) => (count === 1 ? "1 move" : `${count} moves`);
 
 export function show(changed) {
-  if (!changed.solution && !("lost" in changed)) return;
+  if (changed.solution || "lost" in changed) showSolution();
+  followCamera();
+}
+
+function showSolution() {
   unload();
   const { steps, trouble, hold, target, targets, teaches } = view.solution;
   $("#quickest").ariaPressed = !teaches;
@@ -37,6 +42,7 @@ export function show(changed) {
   caption(hold, { tagged: true });
   $("#followed").hidden = !view.cube.followed;
   write("#followed span", `After the ${movesInWords(view.cube.followed)} that you made.`);
+  $("#watch").disabled = !steps?.length && !following.isOn();
   $("#player").hidden = $("#to-robot").hidden = !steps?.length;
   if (steps?.length) {
     write("#solve-title", steps.length === 1 ? "Just 1 move" : `${steps.length} moves`);
@@ -51,7 +57,28 @@ export function show(changed) {
   else message("#solve-message", "The very first cube takes about a minute, while I build my tables.", "busy");
 }
 
+/** While the camera is on, it alone moves the playhead. */
+function followCamera() {
+  if ($("#solve-step").hidden) return;
+  const made = following.made();
+  if (head && made === head.position + 1) step(1);
+  else if (head && made !== null && made !== head.position) jump(made);
+  following.draw(head?.steps[head.position]);
+  if (head && !head.turning) speak(head.position);
+}
+
+function startOrStopCamera() {
+  if (following.isOn()) return following.stop();
+  if (head) pause();
+  following.start(played(), followCamera);
+}
+
+function speak(at) {
+  speech.say(following.isOn() && view.following?.halfway ? view.following.hint : lesson.spoken(at));
+}
+
 export function leave() {
+  following.stop();
   unload();
   lookFrom("R");
   if (view.lost) finding.cancel();
@@ -82,7 +109,7 @@ function describe(at = head.position) {
   write("#move-words", move?.words ?? "Done! Well turned.");
   write("#move-how", move?.how ?? "");
   lesson.describe(at, jump);
-  if (!turning) speech.say(lesson.spoken(at));
+  if (!turning) speak(at);
   $(".move").classList.toggle("finished", !move);
   $("#scrub").value = position;
   [...$("#moves").children].forEach((button, index) => {
@@ -142,6 +169,7 @@ for (const [button, teaches] of [[$("#quickest"), false], [$("#teach-me"), true]
   button.onclick = () => teaches === view.solution.teaches || act("solve/target", { target: "solved", made: played(), teaches });
 }
 $("#im-lost").onclick = () => act("solve/lost", { made: head.position });
+$("#watch").onclick = $("#show-it").onclick = startOrStopCamera;
 $("#speak").addEventListener("click", () => head && describe());
 $("#only-watched").onclick = () => act("cube/undo");
 $("#speed").value = recall("speed", "1200");
@@ -169,7 +197,7 @@ function hasOwnUse(control, key) {
 function onKey(event) {
   const { key, target } = event;
   if (key === "Tab") tabbing = true;
-  if ($("#solve-step").hidden || view.lost || event.ctrlKey || event.metaKey || event.altKey) return;
+  if ($("#solve-step").hidden || view.lost || following.isOn() || event.ctrlKey || event.metaKey || event.altKey) return;
   if (key === "Escape" && head) pause();
   if (!(key in KEYS) || (tabbing && hasOwnUse(target, key))) return;
   if (hasOwnUse(target, key)) target.blur(); // Firefox would press a button as Space comes up, even so
