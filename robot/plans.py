@@ -125,6 +125,6 @@ class Plan(Routine):
         actions = notebook.counted(len(self.actions), "action")
         summary = f"{actions} in {self.seconds:.2f} s on the {self.profile.rig} rig, for the moves: {self.moves}"
         ends = zip(self.actions, accumulate(self.times), strict=True)
-        captions = ["Start", *(f"{number}. {action} ({end:.2f} s)" for number, (action, end) in enumerate(ends, 1))]
+        captions = ["Start", *(f"{number}. {action} ({end:.2f}\xa0s)" for number, (action, end) in enumerate(ends, 1))]
         nets = notebook.small_nets(zip(captions, self.states, strict=True))
         return notebook.paragraphs(summary if self.actions else "No actions are needed.") + nets
