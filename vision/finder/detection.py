@@ -13,11 +13,13 @@ from functools import cached_property
 
 import numpy as np
 
+from ..face import UNIT_SQUARE, project
 from .cells import Cells
 from .features import FaceFeatures, LayerFeatures, face_features, layer_features
 from .weights import FACE_WEIGHTS, LAYER_WEIGHTS
 
 _MOSTLY_ONE_COLOUR = 0.5  # of the feature `one_colour`
+_EXACTLY_UPRIGHT = 0.008  # the slope of a face's edges, which is half a degree
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,13 @@ class Detection:
     @property
     def is_one_colour(self) -> bool:
         return self.features.one_colour > _MOSTLY_ONE_COLOUR
+
+    @cached_property
+    def may_be_drawn(self) -> bool:
+        """Whether all its edges run along the pixels, as in the grid that a scanner draws beside its camera's view."""
+        corners = project(self.grid, UNIT_SQUARE * self.size - 0.5)
+        edges = np.sort(abs(corners - np.roll(corners, 1, axis=0)))
+        return bool((edges[:, 0] < _EXACTLY_UPRIGHT * edges[:, 1]).all())
 
 
 def _weighted_sum(features: tuple[float, ...], weights: tuple[float, ...]) -> float:

@@ -28,6 +28,7 @@ _HOPELESS = -5  # not worth a second fit
 _EXPECTED = -2  # enough for a face that is known to be in the picture
 FOUND = 0  # enough for any face
 LIKELY = 2  # ends the search after this round
+_BEST_DRAWING = 1.5  # the highest rank of a square that may be drawn
 _CERTAIN = 5  # ends it at once
 
 # Cells by which an edge may miss its place, while the grid is still rough.
@@ -73,12 +74,13 @@ def _find(image: np.ndarray, size: int | None, near: Face | None, least_log_odds
 
 def _search(pyramid: Pyramid, size: int | None, near: Face | None) -> Detection | None:
     best = None
-    for guesses in rounds_of_guesses(pyramid, near):
+    for number, guesses in enumerate(rounds_of_guesses(pyramid, near)):
         for detection in detections(pyramid, guesses, size):
             if is_certain(detection):
                 return detection
             best = max(best or detection, detection, key=rank)
-        if best and best.log_odds > LIKELY:
+        is_followed = near is not None and number == 0  # and so is kept to, even if it is a drawing
+        if best and (is_likely(best) or (is_followed and best.log_odds > LIKELY)):
             break
     return best
 
@@ -92,14 +94,20 @@ def detections(pyramid: Pyramid, guesses: Iterable[np.ndarray], size: int | None
 
 def is_certain(detection: Detection) -> bool:
     """A square of one colour never is: it may be tiles, which must not hide a cube beside them."""
-    return detection.log_odds > _CERTAIN and not detection.is_one_colour
+    return is_likely(detection) and detection.log_odds > _CERTAIN and not detection.is_one_colour
+
+
+def is_likely(detection: Detection) -> bool:
+    """What may be a drawing counts only once the whole picture has been searched for a real cube."""
+    return detection.log_odds > LIKELY and not detection.may_be_drawn
 
 
 def rank(detection: Detection) -> tuple[float, float]:
-    """The most face-like square wins, lined up or not. But any likely face of several colours beats tiles."""
-    may_be_tiles = detection.is_one_colour and detection.size <= 3
+    """The most face-like square wins, lined up or not. But a likely real face beats tiles and drawings."""
     log_odds = detection.face_log_odds
-    return min(log_odds, LIKELY) if may_be_tiles else log_odds, log_odds
+    if detection.is_one_colour and detection.size <= 3:
+        return min(log_odds, LIKELY), log_odds
+    return min(log_odds, _BEST_DRAWING) if detection.may_be_drawn else log_odds, log_odds
 
 
 def rounds_of_guesses(pyramid: Pyramid, near: Face | None = None) -> Iterator[Iterable[np.ndarray]]:

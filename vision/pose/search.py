@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..face import Face
 from ..finder.detection import Detection
 from ..finder.pyramid import Pyramid
-from ..finder.search import FOUND, LIKELY, as_face, detections, is_certain, rank, rounds_of_guesses
+from ..finder.search import FOUND, as_face, detections, is_certain, is_likely, rank, rounds_of_guesses
 from .growing import grown, resized, shifted
 from .measured_cube import MeasuredCube
 
@@ -35,12 +35,12 @@ def search(pyramid: Pyramid, size: int | None) -> Find | None:
             # Two sides also fit a cube whose edge is a row out, so for them the other guesses are worth trying.
             if len(best.readable) == 3 or (is_certain(detection) and len(best.readable) < 2):
                 break
-        if best and square and (_is_solid(best) or square.log_odds > LIKELY):
+        if best and square and (_is_solid(best) or is_likely(square)):
             break
     if not square or not best:
         return None
 
-    if len(best.readable) == 2 or (len(best.readable) < 2 and square.log_odds <= LIKELY):
+    if len(best.readable) == 2 or (len(best.readable) < 2 and not is_likely(square)):
         best = shifted(pyramid, best)
     if _is_solid(best):
         return _whole(pyramid, best, size)
