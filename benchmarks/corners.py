@@ -1,4 +1,4 @@
-"""Fitting the whole cube. Usage: python benchmarks/corners.py [photos] [views] [tracking]; the default is all three.
+"""Fitting the whole cube. Usage: python benchmarks/corners.py [photos] [drawing] [views] [tracking], or all.
 
 `photos` also draws its grids, in a temporary folder, as those photos have no labels but the number of faces.
 """
@@ -24,6 +24,7 @@ from cubebot.vision.rendered import RenderedCamera, corner_poses, random_fingert
 HAND_HELD = ("cubecv-hand", "lazycube-hand")  # every picture of these shows three faces, some of them as slivers
 RIGHT_MISS = 0.2  # sticker widths
 PLAINLY_IN_VIEW = 0.35  # the cosine of 70 degrees
+SCREEN_COLOURS = [(0, 0, 255), (0, 165, 255), (0, 255, 255), (0, 255, 0), (255, 0, 0), (255, 255, 255)]
 STYLES = ("black", "white", "stickerless")
 
 
@@ -47,6 +48,21 @@ def real_photos():
     face_on = [(photo, find_faces(load_image(photo.path))) for photo in photos()]
     right = sum(len(faces) <= 1 and (faces[0].size if faces else None) == photo.size for photo, faces in face_on)
     print(f"Photos of one face or of none, with just that found: {right} of {len(face_on)}")
+
+
+def beside_a_drawing():
+    """Each set's front face, with a grid beside it such as other scanners draw. Every other one is blurred."""
+    paths, found = sorted((shared() / "photos" / "sets").glob("*/F.jpg")), 0
+    for seed, path in enumerate(paths):
+        photo, rng, cell = load_image(path), np.random.default_rng(seed), (30, 45, 70)[seed % 3]
+        photo = cv2.resize(photo, (photo.shape[1] * 480 // photo.shape[0], 480), interpolation=cv2.INTER_AREA)
+        panel = np.zeros((480, 3 * cell + 40, 3), np.uint8)
+        for row, column in np.ndindex(3, 3):
+            top, left = 22 + row * cell, 22 + column * cell
+            panel[top : top + cell - 4, left : left + cell - 4] = rng.choice(SCREEN_COLOURS)
+        faces = find_faces(np.hstack([cv2.GaussianBlur(panel, (0, 0), 1) if seed % 2 else panel, photo]))
+        found += bool(faces) and faces[0].centres[:, 0].min() > panel.shape[1]
+    print(f"The real cube is preferred to a grid drawn beside it in {found} of {len(paths)}")
 
 
 def true_sides(faces, scene, pose, size):
@@ -122,6 +138,6 @@ def tracking(every=3):
 
 if __name__ == "__main__":
     cv2.setNumThreads(1)
-    parts = {"photos": real_photos, "views": corner_views, "tracking": tracking}
+    parts = {"photos": real_photos, "drawing": beside_a_drawing, "views": corner_views, "tracking": tracking}
     for part in sys.argv[1:] or parts:
         parts[part]()

@@ -1,6 +1,6 @@
 """From pictures of a cube to a `Scan`. docs/how-scanning-works.md explains each step, with pictures.
 
-    picture --finder/--> Face --sampling.py--> Reading --classifier/--> Scan
+    picture --finder/, pose/--> Face --sampling.py--> Reading --classifier/--> Scan
 
 scan.py joins those steps for photos, live/ for a camera that is shown the cube, and fixed/ for a camera on a rig.
 rendered/ goes the other way, from a cube to pictures, for the demo and the tests.

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from cubebot.cube import COLOURS, FACES, State
-from cubebot.vision import Scan, find_face, read_face, scan_images, write_report
+from cubebot.vision import Scan, find_face, find_faces, read_face, scan_images, write_report
 from cubebot.vision.classifier.colour_model import ColourModel
 from cubebot.vision.classifier.log_colour import DARK_FLOOR
 from cubebot.vision.drawing import (
@@ -25,11 +25,13 @@ from cubebot.vision.drawing import (
     face_boxes,
 )
 from cubebot.vision.face import UNIT_SQUARE, Face, project
-from cubebot.vision.finder.cells import Cells
+from cubebot.vision.finder.cells import USUAL_HALF_WIDTH, Cells
 from cubebot.vision.finder.grids import guess_grids
 from cubebot.vision.finder.patches import find_patches
 from cubebot.vision.finder.pyramid import Pyramid, shift, zoom
 from cubebot.vision.finder.refinement import refined
+from cubebot.vision.pose.measured_cube import MeasuredCube
+from cubebot.vision.pose.projection import Projection
 from cubebot.vision.rendered import Light, Pose, RenderedCamera
 
 FOLDER = Path(__file__).parent
@@ -82,6 +84,28 @@ def finder() -> None:
         "4. The face": with_face[middle],
     }
     save("scanning-finder.jpg", in_a_row(panels))
+
+
+def whole_cube() -> None:
+    camera, pose = RenderedCamera(11, style="black"), Pose.facing("F", spin=6, pitch=27, yaw=-33, fill=0.4)
+    photo = camera.picture(CUBE, pose, light=Light(), held=True, fingertips=[np.array([-0.7, -0.7, 1])])
+    pyramid, faces = Pyramid(photo), find_faces(photo)
+    grid = faces[0].homography @ np.diag([1, 1, 3]) @ shift(0.5, 0.5)
+    with_square, with_cube = photo.copy(), photo.copy()
+    draw_grid(with_square, faces[0].corners, 3, GOOD)
+    panels = {"1. One square of stickers": with_square}
+
+    leans = [MeasuredCube.of(pyramid, lean, USUAL_HALF_WIDTH) for lean in Projection.of_front(grid, 3)]
+    captions = ("2. One way that it could lean", "3. The other way")
+    for caption, lean in zip(captions, sorted(leans, key=lambda lean: lean.promise), strict=True):
+        panels[caption] = photo.copy()
+        for side in lean.cells:
+            draw_grid(panels[caption], lean.face(side, pyramid).corners, 3, WARNING)
+
+    for face in faces:
+        draw_grid(with_cube, face.corners, 3, GOOD)
+    panels["4. The fitted cube"] = with_cube
+    save("scanning-cube.jpg", in_a_row({caption: panel[40:440, 120:520] for caption, panel in panels.items()}))
 
 
 def samples() -> None:
@@ -143,5 +167,5 @@ def report() -> None:
 
 
 if __name__ == "__main__":
-    for draw in (finder, samples, light, report):
+    for draw in (finder, whole_cube, samples, light, report):
         draw()
