@@ -24,7 +24,7 @@ from .symmetry import orientations
 # Misfits.
 _SLIGHT = 1.0  # as of a red that is a little orange; it counts as none
 _MOST_ON_A_FACE = {2: 2.0, 3: 4.5}  # by size. Most faces can be made to fit a 2x2, so its pieces prove less.
-_LEAST_FOR_A_TURN = 2.5  # that a turn must explain, if each face was read once
+_LEAST_FOR_A_TURN = {2: 2.5, 3: 4.5}  # that a turn must explain, if each face was read once
 _LEAST_AGAINST_OTHERS = 10.0  # and if there are more readings, of which some will be poor: two clear stickers
 _LEFT_BY_A_TURN = 0.2  # the share of the misfit that it may leave. A misplaced grid fits no turn so well.
 
@@ -45,7 +45,7 @@ def turned_stickers(faces: LabelledFaces, best: Hypothesis, placed: dict[int, np
     indexes = sorted(placed)[-_MOST_READINGS:]
     stickers = np.concatenate([placed[index] for index in indexes])  # [observation]
     if len(indexes) == 6:
-        misfits, least = _misfits(faces.costs, faces.vivid)[best.shown[stickers]], _LEAST_FOR_A_TURN
+        misfits, least = _misfits(faces.costs, faces.vivid)[best.shown[stickers]], _LEAST_FOR_A_TURN[faces.size]
     else:
         misfits, least = _misfits_of_each(faces, indexes, best.colours[stickers]), _LEAST_AGAINST_OTHERS
 

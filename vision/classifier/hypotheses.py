@@ -135,7 +135,7 @@ def contenders(faces: LabelledFaces, ranked: list[Hypothesis]) -> list[Hypothesi
         if not read_otherwise.any():
             return lead
         if unseen[read_otherwise].all():  # fingers may hide a fault
-            return max(lead, FAULT_COST * rival.faults + _SLIGHT_LEAD)
+            return max(lead, FAULT_COST * bool(rival.faults) + _SLIGHT_LEAD)
         return _SLIGHT_LEAD if best.solved and not unseen[read_otherwise].any() else lead
 
     return [each for each in ranked if each.cost < best.cost + lead_needed(each)]
@@ -149,10 +149,11 @@ def _solved_cube(faces: LabelledFaces, priors: CubePriors) -> list[Assembly]:
     _, face_colours = linear_sum_assignment(whole_face_costs)
     solved = face_colours.repeat(faces.size**2)
     present_cost, solved_cost = faces.costs_of([faces.labelling, solved])
-    if (solved == faces.labelling).all() or solved_cost > present_cost + _REFIT_WINDOW + _SOLVED_LEAD:
+    if solved_cost > present_cost + _REFIT_WINDOW + _SOLVED_LEAD:
         return []
     only_these_colours = _FORBIDDEN * (solved.reshape(6, -1, 1) != np.arange(6))
-    return assemble(only_these_colours, priors.search_costs, count=1, allowed=faces.allowed)
+    found = assemble(only_these_colours, priors.search_costs, count=1, allowed=faces.allowed)
+    return found + [_with_colours_exchanged(each, pair) for each in found for pair in CONFUSABLE]
 
 
 def _leading_assemblies(faces: LabelledFaces, priors: CubePriors) -> list[Assembly]:
