@@ -137,3 +137,10 @@ def test_lost_letters_and_workbooks_are_told_how_to_save(solve):
     assert result.json["moves"] == ANSWERS[0]
     assert "CSV UTF-8" in result.err
     assert "CSV UTF-8" in solve("PK\x03\x04xl/workbook.xml").err
+
+
+def test_plan_reads_a_table_too(solve):
+    header, row = cells(solve(f"scramble,solver\n{FIRST},L", "--csv", command="plan"))
+    assert header[:4] == ["scramble", "solver", "moves", "robot_seconds"]
+    assert State.from_scramble(FIRST).apply(row[2]).is_solved
+    assert float(row[3]) > 0
