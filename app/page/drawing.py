@@ -9,6 +9,10 @@ import numpy as np
 from ...cube import FACES, STANDARD_SCHEME, Move, Scheme, State
 from ...cube.geometry import FACE_WORDS, NET_PLACES, NORMALS, sticker_name, sticker_points
 from ...cube.scheme import DISPLAY_RGB
+from ...vision.face import Face, project
+
+_THUMBNAIL_PIXELS = 128
+_THUMBNAIL_ROOM = 1.2  # times the size of the faces in it
 
 
 def shapes() -> dict[str, object]:
@@ -34,6 +38,29 @@ def step(name: str, moves: Sequence[Move], after: State, scheme: Scheme) -> dict
 
 def turns(moves: Sequence[Move]) -> list[dict[str, object]]:
     return [{"normal": NORMALS[move.face], "degrees": (90, 180, -90)[move.turns - 1]} for move in moves]
+
+
+def grid_lines(faces: Sequence[Face]) -> list[list[float]]:
+    """The lines between and round the stickers, each as the x and y of its two ends."""
+    lines = []
+    for face in faces:
+        along = np.linspace(0, 1, face.size + 1)
+        ends = np.array([line for at in along for line in (((at, 0), (at, 1)), ((0, at), (1, at)))])
+        lines += project(face.homography, ends).reshape(-1, 4).round().tolist()
+    return lines
+
+
+def thumbnail(photo: np.ndarray, faces: Sequence[Face]) -> str:
+    """The square of a photo that has these faces, with each outlined."""
+    corners = np.array([face.corners for face in faces])  # [face, corner, x and y]
+    low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
+    side = round(_THUMBNAIL_ROOM * (high - low).max())
+    square = cv2.getRectSubPix(photo, (side, side), ((low + high) / 2).tolist())
+    small = cv2.resize(square, (_THUMBNAIL_PIXELS, _THUMBNAIL_PIXELS), interpolation=cv2.INTER_AREA)
+    outlines = ((corners - (low + high) / 2) / side + 0.5) * _THUMBNAIL_PIXELS
+    return data_url(
+        cv2.polylines(small, list(outlines.round().astype(np.int32)), True, (255, 255, 255), 2, cv2.LINE_AA)
+    )
 
 
 def data_url(picture: np.ndarray, widest: int = 960) -> str:

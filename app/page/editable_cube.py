@@ -1,18 +1,29 @@
 """The cube on the page while it is being scanned, painted or corrected."""
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from ...cube import FACES, STANDARD_SCHEME, GivenCube, IllegalCube, Scheme, State
+from ...cube import FACES, STANDARD_SCHEME, IllegalCube, Scheme, State
 from ...cube.geometry import FACE_WORDS, SIZES, sticker_name
-from ...cube.state_text import NET_ORDER, name_faces, read_scheme, read_symbols
 from ...support import InputError
 from ...vision import Scan
+from ...vision.retaking import awaited
 from ..job.cube_now import CubeNow
 from ..scan.session import ScanSession
-from .wording import worded_doubt
+from .drawing import thumbnail
+from .wording import worded_doubt, worded_fault
+
+_NOT_SCANNED: dict[str, object] = {
+    "doubtful": [],
+    "seen_whole": False,
+    "can_accept": False,
+    "retake": None,
+    "faces": [],
+    "awaited": [],
+    "photos": [],
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +36,8 @@ class EditableCube:
     has_centres: bool = True
     from_job: CubeNow | None = None  # where it came from there, along with what more the job knows of it
     followed: int = 0  # moves of a solution that are taken to have been made by hand, to get here
+    thumbnails: Mapping[str, str] = field(default_factory=dict)  # of the scan's photos, by name
+    meanings: tuple["EditableCube", ...] = ()  # of a pasted text that is several cubes, until the user has chosen
 
     @classmethod
     def blank(cls, size: int, scheme: Scheme = STANDARD_SCHEME) -> Self:
@@ -38,35 +51,11 @@ class EditableCube:
         return cls(STANDARD_SCHEME.paint(state))
 
     @classmethod
-    def of_scramble(cls, text: str, size: int) -> Self:
-        if not text.strip():
-            raise InputError("There are no moves here. Write a scramble such as R U2 F'.")
-        given = GivenCube.from_scramble(text, size)
-        return cls.of_job(CubeNow.of(given.state, way_on=given.undoing))
-
-    @classmethod
-    def of_scan(cls, scanning: ScanSession) -> Self:
-        if not (scan := scanning.scan):
-            return cls()
-        readings = tuple(replace(reading, image=None) for reading in scan.readings)  # undo would hoard the pictures
-        return cls(scan.colours, replace(scan, readings=readings), " ".join(scanning.remarks), scan.scheme.has_centres)
-
-    @classmethod
     def of_job(cls, cube: CubeNow, followed: int = 0) -> Self:
         note = "" if cube.state else "The robot has turned the cube, and the blank stickers are not known."
         return cls(
             tuple(cube.colours()), note=note, has_centres=cube.scheme.has_centres, from_job=cube, followed=followed
         )
-
-    @classmethod
-    def of_text(cls, text: str) -> Self:
-        """A pasted state, even an impossible one, since the net is the best place to see what is wrong."""
-        given = cls(_colours_in(text, FACES))
-        if not given.state:
-            with suppress(IllegalCube):
-                other = cls(_colours_in(text, NET_ORDER), note=f"Its faces were read in the order {NET_ORDER}.")
-                return other if other.state else given
-        return given
 
     @property
     def size(self) -> int:
@@ -82,6 +71,8 @@ class EditableCube:
     @property
     def state(self) -> State | None:
         """The cube, once nothing about it is in doubt."""
+        if self.meanings:
+            return None
         if self.scan:
             return self.scan.state if self.scan.sure else None
         return self._verdict if isinstance(self._verdict, State) else None
@@ -99,54 +90,82 @@ class EditableCube:
         """Whether more pictures would add to it. A settled cube needs none, so they begin another."""
         return bool(self.scan and not self.scan.sure)
 
+    def rescanned(self, scanning: ScanSession) -> "EditableCube":
+        """What this session has made of the scan, or the one that it has begun instead."""
+        if not (scan := scanning.scan):
+            return EditableCube()
+        thumbnails = {}
+        for name in dict.fromkeys(reading.source for reading in scan.readings if reading.source):
+            own = [reading for reading in scan.readings if reading.source == name]
+            photo, faces = own[0].image, [reading.face for reading in own if reading.face]
+            thumbnails[name] = self.thumbnails[name] if photo is None else thumbnail(photo, faces)
+        readings = tuple(replace(reading, image=None) for reading in scan.readings)  # undo would hoard the pictures
+        scan, note = replace(scan, readings=readings), " ".join(scanning.remarks)
+        return EditableCube(scan.colours, scan, note, scan.scheme.has_centres, thumbnails=thumbnails)
+
     def painted(self, sticker: int, colour: str) -> "EditableCube":
         if sticker >= len(self.colours):
             raise InputError("This cube has no such sticker. Reload the page.")
-        if self.scan and FACES[sticker // self.size**2] not in self.scan.missing:
+        if self.scan:
             scanning = ScanSession(self.scan)
             scanning.paint(sticker, colour)
-            return self.of_scan(scanning)
+            return self.rescanned(scanning)
         colours = (*self.colours[:sticker], colour, *self.colours[sticker + 1 :])
         return EditableCube(colours, note=self.note if None in colours else "", has_centres=self.has_centres)
 
     def accepted(self, candidate: int | None) -> "EditableCube":
-        """The user confirms a scan, as it is shown or as one of its candidates. The pictures have no more say."""
+        """The user confirms a scan, as it is shown or as one of its candidates. To do so twice is no fault."""
+        if self.state:
+            return self
+        if candidate is not None and candidate < len(self.meanings):
+            return self.meanings[candidate]
         if not self.scan:
             raise InputError("There is no such cube to confirm. Correct the stickers first.")
-        return EditableCube(ScanSession(self.scan).confirm(candidate).colours, has_centres=self.has_centres)
+        scanning = ScanSession(self.scan)
+        scanning.confirm(candidate)
+        return self.rescanned(scanning)
 
     def view(self) -> dict[str, object]:
-        scan, fault = self.scan, self._verdict if isinstance(self._verdict, IllegalCube) else None
-        blanks = self.colours.count(None)
-        problem = f"{blanks} sticker{' is' if blanks == 1 else 's are'} still blank." if blanks else str(fault or "")
-        names = [sticker_name(at, self.size) for at in range(len(self.colours))]
-        candidates = ScanSession(scan).candidates_to_choose_from
-        return {
+        fault = self._verdict if isinstance(self._verdict, IllegalCube) else None
+        view = {
             "colours": self.colours,
             "begun": any(self.colours),
             "ready": self.state is not None,
-            "problem": " ".join(map(worded_doubt, scan.doubts)) if scan else problem,
-            "notes": [self.note, *(scan.notes if scan else ())],
-            "faulty": fault.stickers if fault and not (scan and scan.state) else (),
-            "doubtful": [names.index(name) for name in scan.doubtful] if scan else [],
+            "problem": self._problem(),
+            "notes": [self.note, *(self.scan.notes if self.scan else ())],
+            "faulty": fault.stickers if fault and not (self.scan and self.scan.state) else (),
+            "candidates": [meaning.colours for meaning in self.meanings],
             "unfinished": self.unfinished,
-            "seen_whole": bool(scan and not scan.missing),
-            "can_accept": bool(scan and scan.state and not scan.sure),
-            "candidates": [scan.scheme.paint(state) for state in candidates] if scan else [],
-            "capless": self.size == 3 and not self.has_centres and not (scan and scan.missing),
+            "capless": self.size == 3 and not self.has_centres and not (self.scan and self.scan.missing),
             "followed": self.followed,
-            "retake": scan and scan.retake,
-            "faces": _faces_seen(scan) if scan else [],
+        }
+        return view | (self._scan_view(self.scan) if self.scan else _NOT_SCANNED)
+
+    def _scan_view(self, scan: Scan) -> dict[str, object]:
+        used = {reading.source for reading, place in zip(scan.readings, scan.placements, strict=True) if place}
+        return {
+            "doubtful": [at for at in range(len(self.colours)) if sticker_name(at, self.size) in scan.doubtful],
+            "seen_whole": not scan.missing,
+            "can_accept": bool(scan.state and not scan.sure),
+            "candidates": [scan.scheme.paint(state) for state in ScanSession(scan).candidates_to_choose_from],
+            "retake": scan.retake,
+            "faces": [{"value": face, "label": _label(scan, face)} for face in FACES if face not in scan.missing],
+            "awaited": [{"label": _label(scan, face), "colours": was} for face, was in awaited(scan).items()],
+            "photos": [{"name": name, "picture": url, "used": name in used} for name, url in self.thumbnails.items()],
         }
 
+    def _problem(self) -> str:
+        if self.meanings:
+            return "Programs list a cube's stickers in different orders, and this text fits more than one."
+        blanks = self.colours.count(None)
+        fault = worded_fault(self._verdict, self.colours) if isinstance(self._verdict, IllegalCube) else ""
+        if self.scan and blanks == len(self.scan.missing) * self.size**2:  # no blank face is being painted
+            return " ".join(worded_doubt(doubt, fault) for doubt in self.scan.doubts)
+        if fault:
+            return fault
+        return f"{blanks} sticker{' is' if blanks == 1 else 's are'} still blank." if blanks else ""
 
-def _faces_seen(scan: Scan) -> list[dict[str, str]]:
+
+def _label(scan: Scan, face: str) -> str:
     called = scan.scheme if scan.size == 3 and scan.scheme.has_centres else FACE_WORDS
-    return [{"value": face, "label": f"{called[face].title()} face"} for face in FACES if face not in scan.missing]
-
-
-def _colours_in(text: str, order: str) -> tuple[str, ...]:
-    """Symbols that name colours keep them. Any others take the standard ones."""
-    symbols, scheme = read_symbols(text, order), read_scheme(text, order) or STANDARD_SCHEME
-    colour_of = {symbol: scheme[face] for face, symbol in name_faces(symbols).items()}
-    return tuple(colour_of[symbol] for symbol in symbols)
+    return f"{called[face].title()} face"

@@ -25,6 +25,7 @@ from .editable_cube import EditableCube
 from .following import Follower
 from .guard import Access, Guard
 from .learning import Learning
+from .pasting import pasted, pasted_scramble, pasted_state
 from .runner import Runner
 from .scanner import Scanner
 from .session import Session
@@ -66,6 +67,11 @@ class _Candidate(_Fields):
 
 class _Source(_Fields):
     source: Literal["browser", "host", "photos"]
+    files: int = Field(default=0, ge=0, le=MAX_PICTURES)
+
+
+class _Photo(_Fields):
+    name: str
 
 
 class _Face(_Fields):
@@ -137,7 +143,8 @@ def application(access: Access, startup: Startup) -> Starlette:
             runner.answer(given.question, given.choice)
 
     async def start_scan(request: Request) -> None:
-        scanner.start((await _fields(request, _Source)).source)  # macOS grants a camera only to the main thread
+        given = await _fields(request, _Source)
+        scanner.start(given.source, given.files)  # macOS grants a camera only to the main thread
 
     async def frame(request: Request) -> None:
         await run_in_threadpool(scanner.add_frame, await _body(request, MAX_FRAME_BYTES))
@@ -188,10 +195,9 @@ def application(access: Access, startup: Startup) -> Starlette:
         WebSocketRoute("/api/view", view),
         action("cube/blank", _Size, lambda given: session.change(EditableCube.blank(given.size))),
         action("cube/random", _Fields, lambda _: session.change(EditableCube.of_state(State.random()))),
-        action("cube/state", _Text, lambda given: session.change(EditableCube.of_text(given.text))),
-        action(
-            "cube/scramble", _Scramble, lambda given: session.change(EditableCube.of_scramble(given.text, given.size))
-        ),
+        action("cube/paste", _Scramble, lambda given: session.change(pasted(given.text, given.size))),
+        action("cube/state", _Text, lambda given: session.change(pasted_state(given.text))),
+        action("cube/scramble", _Scramble, lambda given: session.change(pasted_scramble(given.text, given.size))),
         action("cube/paint", _Paint, lambda given: session.edit(lambda it: it.painted(given.sticker, given.colour))),
         action("cube/accept", _Candidate, lambda given: session.edit(lambda it: it.accepted(given.candidate))),
         action("cube/undo", _Fields, lambda _: session.undo()),
@@ -199,6 +205,7 @@ def application(access: Access, startup: Startup) -> Starlette:
         route("scan/frame", frame),
         route("scan/photo", photo),
         action("scan/read", _Fields, lambda _: scanner.read_photos()),
+        action("scan/remove", _Photo, lambda given: scanner.remove_photo(given.name)),
         action("scan/retake", _Face, lambda given: scanner.retake(given.face)),
         action("scan/restart", _Fields, lambda _: scanner.restart()),
         action("scan/stop", _Fields, lambda _: scanner.stop()),

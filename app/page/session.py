@@ -47,10 +47,12 @@ class Session:
                 raise InputError("The robot is busy with this cube. Let it finish, or press Stop.")
             yield
 
-    def change(self, cube: EditableCube, *, by_camera: bool = False) -> None:
-        """A whole camera scan is one step to undo, and is not ended by its own changes."""
+    def change(self, cube: EditableCube, *, by_camera: bool = False, undoable: bool = True) -> None:
+        """A camera's scan is not ended by its own changes. A request that changes nothing is no step to undo."""
         with self.unless_running():
-            self._show(cube, undoable=not by_camera)
+            if cube is self.shown:
+                return
+            self._show(cube, undoable=undoable)
             if not by_camera:
                 self.tell_of_change()
 

@@ -1,7 +1,9 @@
 """Faults and doubts in the page's terms, where the next step is one of its controls."""
 
 import logging
+from collections.abc import Sequence
 
+from ...cube.pieces import IllegalCube, miscounted
 from ...robot.errors import NoBoard, SeveralBoards
 from ...support import CubebotError
 from ...support.memory import OUT_OF_MEMORY
@@ -43,18 +45,32 @@ def worded(error: Exception) -> str:
     return f"{error.problem} {advice}"
 
 
-def worded_doubt(doubt: doubts.Doubt) -> str:
+def worded_doubt(doubt: doubts.Doubt, fault: str) -> str:
+    """The net does not name its stickers, so they are pointed at by their marks. `fault` is from `worded_fault`."""
     match doubt:
         case doubts.UnclearStickers(stickers):
             unclear = "the sticker" if len(stickers) == 1 else f"the {len(stickers)} stickers"
-            return f"Not sure of {unclear} marked with a question mark. Correct any that is wrong, or press Retake."
-        case doubts.TooLittleSeen() | doubts.ImpossibleCube(retake=doubts.Retake()):
-            return f"{doubt.what} If the net is not your cube, correct it, or press Retake in even light."
+            return f"Not sure of {unclear} marked “?”. Correct any that is wrong, or press Retake."
+        case doubts.TooLittleSeen():
+            return "The stickers marked “?” were not seen well. Correct any that is wrong, or Retake in even light."
+        case doubts.ImpossibleCube():
+            return f"{fault or doubt.what} If the net is not your cube, correct it or press Retake."
         case doubts.CentresUnseen() | doubts.MirrorUnknown() | doubts.SeveralFits():
-            return f"{doubt.what} Choose the cube that is yours."
+            return f"{doubt.what} Hold yours like each of these, and choose the one that matches."
         case doubts.TooManyFaces():
-            return f"{doubt.what} Check that the net is your cube, or start over with one cube's photos."
+            return f"{doubt.what} Remove any photo that is of another cube, or check that the net is yours."
+        case doubts.CubeTurned():
+            return f"{doubt.what} If one was, scan the cube again. If not, correct the net or press Retake."
+        case doubts.FacesMissing(faces, centres):
+            return doubt.what if centres else f"Not seen yet: {len(faces)} of the six faces."
     return str(doubt)
+
+
+def worded_fault(fault: IllegalCube, colours: Sequence[str | None]) -> str:
+    """Why a whole net is no cube."""
+    if not fault.stickers:  # any piece could be the twisted one, so there is nothing to point at
+        return str(fault)
+    return f"No real cube has the stickers marked “!” like that. {miscounted([*map(str, colours)])}".strip()
 
 
 def goal_in_words(pattern: str) -> str:

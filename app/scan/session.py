@@ -15,8 +15,11 @@ from ...support import DeviceError, InputError
 from ...vision import Palette, Reading, Scan, scan_images, scan_readings
 from ...vision.doubts import CentresUnseen, NothingNewShown, VideoEnded
 from ...vision.live import FrameSource, LiveScan, Progress
+from ...vision.live.guidance import prompt_for
 from ...vision.live.kept import KEPT_MINUTES, forget_faces, keep_faces, kept_faces
+from ...vision.retaking import continued, with_sticker, without_face
 from ...vision.scan import read_pictures
+from .photos import Photo, named_apart, with_more, without_photo
 
 IDLE_MINUTES = 5  # a camera is not watched for ever
 
@@ -57,9 +60,16 @@ class ScanSession:
     @property
     def progress(self) -> Progress:
         progress = self._live.progress if self._live else Progress()
-        if self.scan and self.scan.sure:  # perhaps by the choice of a hold, which the live scan knows nothing of
-            return replace(progress, prompt="The cube is read", colours=self.scan.colours, doubtful=frozenset())
-        return progress
+        if not (scan := self.scan) or (self._live and scan is self._live.scan):
+            return progress
+        # The live scan knows nothing of the choice of a hold, nor of how a corrected net lies.
+        return replace(
+            progress,
+            prompt=prompt_for(scan, turned=False),
+            colours=scan.colours,
+            doubtful=frozenset(at for at in range(len(scan.colours)) if sticker_name(at, scan.size) in scan.doubtful),
+            done=progress.done or scan.sure,
+        )
 
     @property
     def candidates_to_choose_from(self) -> Sequence[State]:
@@ -70,24 +80,32 @@ class ScanSession:
         self.scan = scan_images(paths, mirror=self._mirror, palette=self._palette)
         return self._scanned()
 
-    def add_photos(self, photos: Sequence[tuple[np.ndarray, str]]) -> None:
-        """They add to a scan that is not sure yet. Six at once are a cube of their own."""
-        earlier = self._unsettled_readings() if len(photos) < len(FACES) else ()
-        readings, without_a_face = read_pictures(photos, earlier[0].size if earlier else None)
+    def add_photos(self, photos: Sequence[Photo]) -> None:
+        """They add to a scan that is not sure yet, unless they are of another cube."""
+        earlier = self._unsettled()
+        photos = named_apart(photos, (reading.source for reading in earlier.readings) if earlier else ())
+        goes_on = earlier and earlier.missing and len(photos) < len(FACES)
+        readings, without_a_face = read_pictures(photos, earlier.size if earlier and goes_on else None)
         self.remarks = [doubt.what for doubt in without_a_face]
-        self._read([*earlier, *readings])
+        self.scan = (earlier and with_more(earlier, readings, self._classify)) or self._classify(readings)
+        if earlier and not earlier.missing and self._scanned().missing:
+            self.remarks.append("That seems to be another cube, so a new scan has begun.")
+
+    def remove_photo(self, name: str) -> None:
+        self.scan = without_photo(self._scanned(), name, self._classify)
 
     def begin_live(self, frames: FrameSource | None = None) -> None:
         """Go on with the faces so far or, on a camera, with those kept when one failed. A video replays afresh."""
-        readings = self._unsettled_readings()
+        earlier = self._unsettled()
+        readings = earlier.readings if earlier else ()
         if not readings and frames and frames.live and (readings := kept_faces()):
             self._uses_kept = True
             self.remarks = [
                 "Going on with the faces kept from the last attempt. If you have turned a layer, show all six."
             ]
         self._classifier = ThreadPoolExecutor(1, "classifier") if frames and frames.live else None
-        self._live = LiveScan(mirror=self._mirror, palette=self._palette, readings=readings, executor=self._classifier)
-        self.scan, self._last_news = self._live.scan, None
+        self._live = self._live_scan(readings)
+        self.scan, self._last_news = earlier or self._live.scan, None
 
     def feed(self, picture: np.ndarray, seconds: float) -> bool:
         """Take in a frame, after `begin_live`. Returns whether more are of any use."""
@@ -95,8 +113,8 @@ class ScanSession:
             assert self._live
             before = self._live.scan
             done = self._live.feed(picture, seconds).done
+            self._take_news(before, self._live.scan)
             if self._live.scan is not before or self._last_news is None:
-                self.scan = self._live.scan
                 log.debug("At %.1f s: %s", seconds, self._live.progress.prompt)
                 self._last_news = seconds
             return not done and seconds - self._last_news <= 60 * IDLE_MINUTES
@@ -136,10 +154,7 @@ class ScanSession:
     def paint(self, sticker: int, colour: str) -> Scan:
         """Set one sticker by its place in the net. A live scan goes on from there."""
         with self._lock:
-            if not self._live:
-                return self.correct({sticker_name(sticker, self._scanned().size): colour})
-            self._live.correct(sticker, colour)
-            self.scan = self._live.scan
+            self._go_on_from(with_sticker(self._scanned(), sticker, colour))
             return self._scanned()
 
     def confirm(self, candidate: int | None = None) -> Scan:
@@ -150,38 +165,44 @@ class ScanSession:
     def retake(self, face: str | None = None) -> None:
         """Forget one face of the net, by default the one seen last."""
         with self._lock:
-            pairs = zip(self.scan.readings, self.scan.placements, strict=True) if self.scan else ()
-            if placed := [(reading, placement.face) for reading, placement in pairs if placement]:
-                face = face or placed[-1][1]
-                self._read([reading for reading, shown in placed if shown != face])
+            if self.scan and (faces := [placement.face for placement in self.scan.placements if placement]):
+                self._go_on_from(without_face(self.scan, face or faces[-1]))
 
     def restart(self) -> None:
         with self._lock:
-            self._read([])
-
-    def _catch_up(self) -> None:
-        with self._lock:
-            if self._live:
-                self._live.catch_up()
-                self.scan = self._live.scan
+            self._go_on_from(None)
 
     def _scanned(self) -> Scan:
         if not self.scan:
             raise InputError("No face has been read yet. Show one first.")
         return self.scan
 
-    def _unsettled_readings(self) -> Sequence[Reading]:
+    def _unsettled(self) -> Scan | None:
         """A sure cube needs no more pictures, so they begin another."""
-        return self.scan.readings if self.scan and not self.scan.sure else ()
+        return self.scan if self.scan and not self.scan.sure else None
 
-    def _read(self, readings: Sequence[Reading]) -> None:
+    def _classify(self, readings: Sequence[Reading]) -> Scan:
+        return scan_readings(readings, mirror=self._mirror, palette=self._palette)
+
+    def _go_on_from(self, scan: Scan | None) -> None:
+        self.scan = scan if scan and scan.readings else None
         if self._live:  # a new one, so that a face which is still in view is read afresh
-            self._live = LiveScan(
-                mirror=self._mirror, palette=self._palette, readings=readings, executor=self._classifier
-            )
-            self.scan, self._last_news = self._live.scan, None
-        else:
-            self.scan = scan_readings(readings, mirror=self._mirror, palette=self._palette) if readings else None
+            self._live, self._last_news = self._live_scan(scan.readings if scan else ()), None
+
+    def _live_scan(self, readings: Sequence[Reading]) -> LiveScan:
+        return LiveScan(mirror=self._mirror, palette=self._palette, readings=readings, executor=self._classifier)
+
+    def _catch_up(self) -> None:
+        with self._lock:
+            if self._live:
+                before = self._live.scan
+                self._live.catch_up()
+                self._take_news(before, self._live.scan)
+
+    def _take_news(self, before: Scan | None, now: Scan | None) -> None:
+        """The live scan lays out a net of its own, which must not replace one that a person has touched."""
+        if now is not before:
+            self.scan = now and continued(self.scan, now)
 
 
 def _stickers_at_home(state: State) -> int:
