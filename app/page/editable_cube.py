@@ -9,6 +9,7 @@ from ...cube import FACES, STANDARD_SCHEME, IllegalCube, Scheme, State
 from ...cube.geometry import FACE_WORDS, SIZES, sticker_name
 from ...support import InputError
 from ...vision import Scan
+from ...vision.edits import stickers_of
 from ...vision.retaking import awaited
 from ..job.cube_now import CubeNow
 from ..scan.session import ScanSession
@@ -150,7 +151,10 @@ class EditableCube:
             "candidates": [scan.scheme.paint(state) for state in ScanSession(scan).candidates_to_choose_from],
             "retake": scan.retake,
             "faces": [{"value": face, "label": _label(scan, face)} for face in FACES if face not in scan.missing],
-            "awaited": [{"label": _label(scan, face), "colours": was} for face, was in awaited(scan).items()],
+            "awaited": [
+                {"label": _label(scan, face), "first": stickers_of(face, self.size).start, "colours": was}
+                for face, was in awaited(scan).items()
+            ],
             "photos": [{"name": name, "picture": url, "used": name in used} for name, url in self.thumbnails.items()],
         }
 

@@ -252,11 +252,11 @@ def test_pasting_shows_its_error_in_place(serve, visit):
     page = visit(serve())
     press(page, "Paste it")
     page.fill("#typed", "R <b>U</b>")
-    page.click("#as-scramble")
+    page.click("#read-typed")
     expect(page.locator("#typed-message")).to_contain_text("R <b>U</b>")
     assert "400" in page.errors.pop()
     page.fill("#typed", "R U")
-    page.click("#as-scramble")
+    page.click("#read-typed")
     assert net_colours(page) == STANDARD_SCHEME.paint(State.from_scramble("R U"))
 
 

@@ -91,12 +91,18 @@ export function draw() {
   $("#viewfinder").hidden = !isOn();
   $("#cube").hidden = isOn();
   if (!isOn()) return;
-  const { size = [4, 3], lines = [], outline = [], held = 0, hint = "", picture } = view.camera ?? {};
+  const { size = [4, 3], lines = [], outline = [], held = 0, hint = "", arrow, picture } = view.camera ?? {};
   lastSource = view.camera?.source ?? lastSource;
   showPicture(picture);
   $("#picture svg").setAttribute("viewBox", `0 0 ${size.join(" ")}`);
   $("#grid").setAttribute("d", lines.map((line) => `M${line.join(" ")}`).join(""));
   $("#ring").setAttribute("d", held && outline.length ? `M${outline.join(" ")}Z` : "");
   $("#ring").style.strokeDashoffset = 1 - held;
+  for (const path of ["#turn-edge", "#turn-arrow"]) $(path).setAttribute("d", arrow ? arrowPath(...arrow) : "");
   write("#hint", hint);
+}
+
+function arrowPath([fromX, fromY], [x, y]) {
+  const [backX, backY] = [(fromX - x) / 5, (fromY - y) / 5];
+  return `M${fromX} ${fromY} ${x} ${y}M${x + backX + backY} ${y + backY - backX} ${x} ${y} ${x + backX - backY} ${y + backY + backX}`;
 }

@@ -29,7 +29,7 @@ function show(changed = {}) {
   for (const step of Object.keys(steps)) $(`#${step}-step`).hidden = step !== name;
   $("main").hidden = false;
   $("#stop").hidden = !running;
-  document.body.classList.toggle("one-screen", ["solve", "robot", "set-up"].includes(name));
+  document.body.classList.toggle("one-screen", name !== "scan");
   document.body.classList.toggle("capless", view.cube.capless);
   if (arriving) steps[current]?.leave?.();
   steps[name].show(arriving ? view : changed);

@@ -22,15 +22,7 @@ export class Net {
 
   show({ colours, doubtful = [], faulty = [], retake = null }) {
     if (colours.length !== this.stickers.length) this.#build(sizeOf(colours));
-    this.stickers.forEach((sticker, at) => {
-      paint(sticker, colours[at]);
-      const mark = faulty.includes(at) ? "!" : doubtful.includes(at) ? "?" : "";
-      if (mark) sticker.dataset.mark = mark;
-      else delete sticker.dataset.mark;
-      if (!this.onPick) return;
-      sticker.title = `${sticker.name}: ${colours[at] ?? "blank"}${MARKS[mark] ?? ""}`;
-      sticker.setAttribute("aria-label", sticker.title);
-    });
+    this.stickers.forEach((sticker, at) => dress(sticker, at, { colours, doubtful, faulty }));
     for (const face of this.root.querySelectorAll(".face")) face.classList.toggle("wanted", face.dataset.name === retake);
     return this;
   }
@@ -61,6 +53,46 @@ export class Net {
     event.preventDefault();
     this.stickers[this.places.findIndex(([row, column]) => row === from[0] + by[0] && column === from[1] + by[1])]?.focus();
   }
+}
+
+/** One face by itself, drawn large. Given `onPick`, its stickers are buttons. */
+export class CloseUp {
+  stickers = [];
+
+  constructor(root, onPick) {
+    Object.assign(this, { root, onPick });
+    root.classList.add("close-up");
+  }
+
+  /** `colours` are a whole net's, and `first` is the face's first sticker in it. */
+  show({ colours, doubtful = [], faulty = [] }, first) {
+    const size = sizeOf(colours);
+    if (this.stickers.length !== size ** 2) {
+      this.stickers = Array.from({ length: size ** 2 }, (_, place) =>
+        this.onPick
+          ? element("button", { className: "sticker", onclick: () => this.onPick(this.first + place) })
+          : element("span", { className: "sticker" }),
+      );
+      this.root.style.setProperty("--size", size);
+      this.root.replaceChildren(element("span", { className: "face" }, ...this.stickers));
+    }
+    this.first = first;
+    this.root.firstChild.dataset.word = view.shapes.faces[first / size ** 2].word;
+    this.stickers.forEach((sticker, place) => dress(sticker, first + place, { colours, doubtful, faulty }));
+    return this;
+  }
+}
+
+/** Give an element the colour and the mark of the net's sticker number `at`. */
+function dress(sticker, at, { colours, doubtful, faulty }) {
+  paint(sticker, colours[at]);
+  const mark = faulty.includes(at) ? "!" : doubtful.includes(at) ? "?" : "";
+  if (mark) sticker.dataset.mark = mark;
+  else delete sticker.dataset.mark;
+  if (!sticker.matches("button")) return;
+  const { name } = view.shapes.stickers[sizeOf(colours)][at];
+  sticker.title = `${name}: ${colours[at] ?? "blank"}${MARKS[mark] ?? ""}`;
+  sticker.setAttribute("aria-label", sticker.title);
 }
 
 /** A button that shows a whole cube, for choosing among several. Pointing at it shows that cube in 3D too. */

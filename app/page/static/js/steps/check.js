@@ -1,13 +1,17 @@
 // Step 2: looking the net over, and painting or correcting its stickers.
 
 import { $, element, message, offer, write } from "../dom.js";
-import { cubeButton, Net } from "../net.js";
+import { CloseUp, cubeButton, Net } from "../net.js";
+import { showStrip } from "../photos.js";
 import { act, view } from "../server.js";
 import { caption, cube } from "../stage.js";
 import { paint, sizeOf } from "../stickers.js";
 import { retake } from "./scan.js";
 
-const net = new Net($("#check-net"), pickSticker);
+// On a phone the net's stickers are too small to paint. There it chooses a face, which is painted in a close-up.
+const net = new Net($("#check-net"), pickOnNet);
+const closeUp = new CloseUp($("#close-up"), pickSticker);
+let near = null; // a sticker of the face in the close-up
 
 // Either order works: a sticker and then its colour, or a colour and then any number of stickers.
 let selected = null;
@@ -22,6 +26,7 @@ export function show(changed) {
   cube.show(colours);
   caption("Drag the cube to look around", { tagged: blanks || candidates.length > 0 });
   net.show(view.cube);
+  showStrip($("#check-photos"), view.cube.photos);
   write("#check-title", candidates.length ? "Which is yours?" : blanks ? "Paint the stickers"
     : ready || canAccept ? "Is this your cube?" : "Something’s wrong");
   const verdict = [problem || "This cube can be solved.", ...notes].join(" ");
@@ -43,7 +48,7 @@ export function show(changed) {
 }
 
 export function leave() {
-  selected = brush = null;
+  selected = brush = near = null;
 }
 
 function swatch(colour) {
@@ -54,12 +59,29 @@ function swatch(colour) {
 
 function showChoice() {
   if (!net.stickers[selected]) selected = null;
-  net.stickers.forEach((sticker, at) => sticker.classList.toggle("selected", at === selected));
+  const { colours, faulty, doubtful } = view.cube;
+  if (!net.stickers[near]) near = faulty[0] ?? doubtful[0] ?? Math.max(colours.indexOf(null), 0);
+  const first = near - (near % sizeOf(colours) ** 2);
+  closeUp.show(view.cube, first);
+  closeUp.stickers.forEach((sticker, place) => sticker.classList.toggle("selected", first + place === selected));
+  net.stickers.forEach((sticker, at) => {
+    sticker.classList.toggle("selected", at === selected);
+    sticker.parentElement.classList.toggle("near", sticker.parentElement.contains(net.stickers[near]));
+  });
   for (const button of $("#palette").children) button.ariaPressed = button.dataset.colour === brush;
   write("#palette-help", brush ? `Tap each sticker that is ${brush}.`
     : selected !== null ? "Which colour is that sticker?"
-    : view.cube.colours.includes(null) ? "Pick a colour, then tap its stickers."
+    : hasCloseUp() ? "Tap a face above. Then tap a sticker and its colour."
+    : colours.includes(null) ? "Pick a colour, then tap its stickers."
     : "To fix a sticker, tap it and then its colour.");
+}
+
+const hasCloseUp = () => closeUp.root.offsetWidth > 0;
+
+function pickOnNet(sticker) {
+  near = sticker;
+  if (hasCloseUp() && brush) showChoice();
+  else pickSticker(sticker);
 }
 
 function pickSticker(sticker) {
@@ -86,7 +108,7 @@ $("#check-net").addEventListener("keydown", ({ key, target, ctrlKey, metaKey, al
   const sticker = net.stickers.indexOf(target);
   act("cube/paint", { sticker, colour });
   net.stickers[sticker + 1]?.focus();
-  selected = null;
+  [selected, near] = [null, sticker];
   showChoice();
 });
 $("#accept").onclick = () => accept(null);

@@ -1,8 +1,9 @@
 // Step 1: getting a cube in, from a camera, photos, paint or text.
 
 import * as camera from "../camera.js";
-import { $, message, write } from "../dom.js";
-import { Net } from "../net.js";
+import { $, element, message, offer, write } from "../dom.js";
+import { CloseUp, Net } from "../net.js";
+import * as photos from "../photos.js";
 import { act, report, request, view } from "../server.js";
 import { caption, cube } from "../stage.js";
 
@@ -15,25 +16,58 @@ export const isOpen = () => !view.run?.active;
 export function show(changed = {}) {
   if ($("#scan-step").hidden) return;
   const filming = camera.isOn();
-  const { unfinished, colours, problem, notes, begun } = view.cube;
+  const { unfinished, colours, problem, notes, begun, awaited } = view.cube;
   if (changed.cube) {
-    net.show(view.cube);
     cube.show(begun ? colours : view.shapes.welcome);
+    $("#awaited").replaceChildren(...awaited.map(awaitedFace));
+    photos.showStrip($("#scan-photos"), view.cube.photos);
   }
+  if (changed.shapes) offerSizes();
+  // A settled cube stays until the camera has read a face of the next one, but it is no part of this scan.
+  const isEarlier = filming && !view.camera?.begun;
+  net.show(isEarlier ? { colours: colours.map(() => null) } : view.cube);
+  showUpload();
   if (changed.camera_trouble && wasFilming) message("#scan-message", view.camera_trouble, "bad");
   camera.draw();
   caption(filming ? "" : "Drag the cube to look around");
-  write("#scan-title", filming ? view.camera?.prompt ?? "" : unfinished ? "Nearly there" : "Show me your cube");
-  write("#scan-lead", filming ? "Any order, any way up. Hold each face still until its ring closes."
+  write("#scan-title", awaited.length ? `Show ${awaited.length > 1 ? "these faces" : "this face"} again`
+    : filming ? view.camera?.prompt ?? "" : unfinished ? "Nearly there" : "Show me your cube");
+  write("#scan-lead", awaited.length ? "Any way up. The other faces stay as they are."
+    : filming ? "Turn it slowly, any way you like. An arrow leads to what is missing."
     : unfinished ? [...notes, problem].join(" ") : "I’ll find the way to solve it, for you or for your robot.");
   $("#scan-step").classList.toggle("unfinished", unfinished && !filming);
   $("#scan-progress").hidden = !filming && !unfinished;
   $("#camera-off").hidden = !filming;
-  $("#scan-progress a").hidden = $("#scan-again").hidden = !begun;
+  $("#scan-progress a").hidden = $("#scan-again").hidden = !begun || isEarlier;
+  $("#scan-photos").hidden = filming || !unfinished;
   $("#sources").hidden = filming;
   if (filming && !wasFilming) $("#scan-title").focus({ preventScroll: true });
   if (wasFilming && !filming && view.cube.seen_whole && !view.camera_trouble) location.hash = "check";
   wasFilming = filming;
+}
+
+/** A face that is to be retaken, as it was read before. A 2x2's has no centre to know it by. */
+function awaitedFace({ label, first, colours }) {
+  const asItWas = view.cube.colours.map((colour, at) => colours[at - first] ?? colour);
+  const picture = new CloseUp(element("div")).show({ colours: asItWas }, first);
+  return element("figure", {}, picture.root, element("figcaption", {}, label));
+}
+
+function offerSizes() {
+  const sizes = Object.keys(view.shapes.stickers).map((size) => ({ value: size, label: `${size}×${size}` }));
+  offer($("#scramble-size"), sizes, $("#scramble-size").value || "3");
+}
+
+/** Photos that this page is not sending: it has been reloaded, or they come from another. */
+function showUpload() {
+  $("#upload").hidden = !view.upload || photos.isSending();
+  if ($("#upload").hidden) return;
+  const { sent, chosen, reading } = view.upload;
+  write("#upload span", reading ? "Reading the photos…"
+    : sent === chosen ? "The photos have arrived."
+    : `${sent} of ${chosen} photos arrived. A reload stops the rest, so choose those again.`);
+  $("#read-arrived").hidden = reading || !sent;
+  write("#read-arrived", sent > 1 ? `Read these ${sent}` : "Read it");
 }
 
 export function leave() {
@@ -76,31 +110,25 @@ async function useHostCamera() {
 }
 
 async function usePhotos(files) {
-  if (!files.length || !isOpen()) return;
+  if (!files.length || !isOpen() || photos.isSending()) return;
   goOn = null;
   location.hash = "scan";
-  const { photos, photo_bytes: mostBytes } = view.limits;
-  const refusal = files.length > photos
-    ? `${files.length} photos are past the limit of ${photos}. Choose one cube’s.`
-    : await request("scan/start", { source: "photos" });
-  if (refusal) return message("#scan-message", refusal, "bad");
-  const troubles = [];
-  for (const [at, file] of files.entries()) {
-    message("#scan-message", `Reading photo ${at + 1} of ${files.length}…`, "busy");
-    const trouble = file.size > mostBytes
-      ? `${file.name} is past the limit of ${mostBytes / 1e6} MB. Scale it down.`
-      : await request("scan/photo", file, { name: file.name });
-    if (trouble) troubles.push(trouble);
-  }
-  const unread = troubles.length < files.length ? await request("scan/read") : null;
-  const trouble = [...troubles.slice(0, 3), unread ?? ""].join("\n").trim();
-  if (unread !== "" || !view.cube.seen_whole) return tell(trouble, "bad");
+  afterPhotos(await photos.send(files, (progress) => message("#scan-message", progress, "busy")));
+}
+
+async function useArrivedPhotos() {
+  const trouble = await request("scan/read");
+  afterPhotos({ read: !trouble, trouble });
+}
+
+function afterPhotos({ read, trouble }) {
+  if (!read || !view.cube.seen_whole) return tell(trouble, "bad");
   report(trouble);
   location.hash = "check";
 }
 
-async function useText(path, fields = {}) {
-  const refusal = await request(path, { text: $("#typed").value, ...fields });
+async function useText() {
+  const refusal = await request("cube/paste", { text: $("#typed").value, size: Number($("#scramble-size").value) });
   write("#typed-message", refusal);
   if (refusal) return;
   $("#paste").close();
@@ -118,8 +146,8 @@ $("#use-photos").onclick = () => $("#photo-files").click();
 $("#use-paint").onclick = begin("cube/blank", { size: 3 });
 $("#use-random").onclick = begin("cube/random");
 $("#use-text").onclick = () => $("#paste").showModal();
-$("#as-state").onclick = () => useText("cube/state");
-$("#as-scramble").onclick = () => useText("cube/scramble", { size: Number($("#scramble-size").value) });
+$("#read-typed").onclick = useText;
+$("#read-arrived").onclick = useArrivedPhotos;
 $("#camera-off").onclick = () => act("scan/stop");
 $("#scan-again").onclick = () => act("scan/restart");
 
