@@ -100,6 +100,8 @@ def continued(earlier: Scan | None, fresh: Scan) -> Scan:
     firm[list(evidence.unclear)] = False
     if evidence.was_real or not fresh.state:
         merged = _overlaid(earlier, firm, fresh)
+        if not merged.state and set_by_hand(earlier) and (unaided := _by_the_pictures_alone(fresh)).sure:
+            merged = _overlaid(earlier, firm, unaided)
         is_another_cube = not merged.state and fresh.sure and not evidence.retaken and not earlier.missing
         if not is_another_cube and not (is_tie(fresh) and merged.state and merged.doubtful):
             return merged
@@ -143,6 +145,12 @@ def _overlaid(earlier: Scan, firm: np.ndarray, fresh: Scan) -> Scan:
         _candidate_nets=(),
     )
     return judged(merged, evidence)
+
+
+def _by_the_pictures_alone(scan: Scan) -> Scan:
+    """Told of a correction that is a slip of the finger, the classifier would misread the new face to suit it."""
+    readings = [replace(reading, known={}) for reading in scan.readings]
+    return replace(scan_readings(readings, mirror=scan._mirror, palette=scan._palette), readings=scan.readings)
 
 
 def _face_by_face(old: np.ndarray, kept: np.ndarray, fresh: Scan) -> np.ndarray:

@@ -54,7 +54,7 @@ def worded_doubt(doubt: doubts.Doubt, fault: str) -> str:
         case doubts.TooLittleSeen():
             return "The stickers marked “?” were not seen well. Correct any that is wrong, or Retake in even light."
         case doubts.ImpossibleCube():
-            return f"{fault or doubt.what} If the net is not your cube, correct it or press Retake."
+            return f"{fault or doubt.what} If the net is wrong, correct it or press Retake."
         case doubts.CentresUnseen() | doubts.MirrorUnknown() | doubts.SeveralFits():
             return f"{doubt.what} Hold yours like each of these, and choose the one that matches."
         case doubts.TooManyFaces():

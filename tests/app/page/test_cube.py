@@ -109,3 +109,41 @@ def test_the_hosts_camera_scans_and_keeps_its_faces_when_it_ends_early(serve, fi
     view = client.until(lambda view: view["camera_trouble"] and not view["camera"])
     assert view["cube"]["colours"][4::9] == ["white", "red", "green", "yellow", None, None]
     assert upload(client, render_faces(scrambled, seed=2, style="black")[4:])["colours"] == painted(scrambled)
+
+
+LIKE_A_2X2 = "R U2 F' D L2 B U R2 F D' L B2 U' R F D L' B U R"  # it has 24 letters and digits
+
+
+@pytest.mark.parametrize(
+    ("text", "size", "state"),
+    [
+        (LIKE_A_2X2, 3, State.from_scramble(LIKE_A_2X2)),
+        ("R -> U2", 2, State.from_scramble("R U2", 2)),
+        ("https://alg.cubing.net/?setup=R_U-&alg=%5BR,_U%5D", 3, State.from_scramble("R U' R U R' U'")),
+        (str(State.from_scramble("R F")), 2, State.from_scramble("R F")),
+    ],
+)
+def test_the_one_paste_box_tells_a_state_from_moves(serve, text, size, state):
+    cube = serve().do("cube/paste", text=text, size=size)["cube"]
+    assert (cube["colours"], cube["ready"]) == (painted(state), True)
+
+
+def test_a_state_that_is_sent_as_a_scramble_is_still_that_state(serve, scrambled):
+    assert serve().do("cube/scramble", text=str(scrambled), size=3)["cube"]["colours"] == painted(scrambled)
+
+
+def test_pasted_stickers_that_fit_two_layouts_wait_for_a_choice(serve):
+    client = serve()
+    cube = client.do("cube/paste", text="OOOOOOOOOYYYWWWGGGBBBYYYWWWGGGBBBYYYWWWGGGBBBRRRRRRRRR", size=3)["cube"]
+    solved = [State.from_colours(colours).is_solved for colours in cube["candidates"]]
+    assert (cube["ready"], sorted(solved)) == (False, [False, True])
+    assert client.post("run/start").status == client.post("cube/accept", candidate=None).status == 400
+    chosen = client.do("cube/accept", candidate=solved.index(True))["cube"]
+    assert (chosen["ready"], chosen["colours"]) == (True, cube["candidates"][solved.index(True)])
+
+
+def test_a_pasted_state_with_a_stray_letter_is_shown_with_that_sticker_blank(serve, scrambled):
+    client = serve()
+    cube = client.do("cube/paste", text="X" + str(scrambled)[1:], size=3)["cube"]
+    assert (cube["colours"], "of X" in cube["notes"][0]) == ([None, *painted(scrambled)[1:]], True)
+    assert client.do("cube/paint", sticker=0, colour=painted(scrambled)[0])["cube"]["ready"]

@@ -30,7 +30,7 @@ export function show(changed) {
   write("#check-title", candidates.length ? "Which is yours?" : blanks ? "Paint the stickers"
     : ready || canAccept ? "Is this your cube?" : "Something’s wrong");
   const verdict = [problem || "This cube can be solved.", ...notes].join(" ");
-  message("#verdict", verdict, ready ? "good" : blanks ? "" : canAccept ? "doubt" : "bad");
+  message("#verdict", verdict, ready ? "good" : blanks ? "" : canAccept || candidates.length ? "doubt" : "bad");
   $("#candidates").replaceChildren(
     ...candidates.map((each, candidate) => cubeButton(each, "This is mine", () => accept(candidate))),
   );
