@@ -121,3 +121,4 @@ def test_the_viewfinder_draws_on_all_three_faces_and_shows_which_way_to_turn(ser
     expect(page.locator("#scan-net .sticker:not([data-colour=''])")).to_have_count(27)
     expect(page.locator("#turn-arrow")).to_be_visible()
     assert page.get_attribute("#grid", "d").count("M") == 3 * 8
+    expect(page.locator("#camera-off")).to_be_in_viewport(ratio=0.99)
