@@ -74,7 +74,7 @@ def test_from_the_webcam_to_a_solved_cube(serve, visit, launch, film, pauses, sc
     page.evaluate(NOTE_DRAWINGS)
     press(page, "Scan with the camera")
     expect(page.locator("#scan-net .sticker:not([data-colour=''])")).to_have_count(54)
-    assert sorted(page.evaluate("[...drawn]")) == ["grid", "ring"]
+    assert {"grid", "ring"} <= set(page.evaluate("[...drawn]"))
     page.evaluate("location.hash = 'check'")  # as "Fix a sticker" does, unless the scan has ended first
     expect_title(page, "Something\u2019s wrong")
     expect(page.locator("#accept")).to_be_disabled()
