@@ -1,6 +1,7 @@
 """A live scan for the commands, shown in a window or, with no display, in the terminal."""
 
 import time
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -18,9 +19,9 @@ _LAST_LOOK = 0.8  # seconds for which the finished net stays in the window
 _LONGEST_PAUSE = 0.2  # seconds between two frames of a video
 
 
-def scan_live(session: ScanSession, source: str, record: Path | None = None) -> Scan:
+def scan_live(session: ScanSession, source: str | FrameSource, record: Path | None = None) -> Scan:
     """Watch a camera, a stream or a video until the cube is read, or cannot be. The scan may be in doubt."""
-    with FrameSource(source, record=record) as frames:
+    with FrameSource(source, record=record) if isinstance(source, str) else nullcontext(source) as frames:
         session.begin_live(frames)
         for remark in session.remarks:
             tell(remark)

@@ -10,6 +10,7 @@ from ...cube import State
 from ...cube.geometry import sticker_name
 from ...support import CubebotError, InputError, PersonNeeded
 from ...vision import Palette, Scan
+from ...vision.live import FrameSource
 from ...vision.live.devices import is_moving_source
 from ...vision.report import write_report
 from ..scan.session import ScanSession
@@ -26,8 +27,12 @@ def scan_sources(
     record: Path | None = None,
     meanwhile: Callable[[], object] | None = None,
     palette: Palette | None = None,
+    frames: FrameSource | None = None,
 ) -> Scan:
-    """Scan photos, or one camera, stream or video, and show what was seen. A live scan leaves time for `meanwhile`."""
+    """Scan photos, or one camera, stream or video, and show what was seen. A live scan leaves time for `meanwhile`.
+
+    `frames` is the source, if it is already open and is to stay so.
+    """
     sources, fixes = sources or ["0"], _fixes(corrections or [])
     session = ScanSession(mirror={"yes": True, "no": False}.get(mirror), palette=palette)
     if any(map(is_moving_source, sources)):
@@ -35,7 +40,7 @@ def scan_sources(
             raise InputError("A camera, a stream or a video must be the only source. Give it alone, or give photos.")
         if meanwhile:
             Thread(target=_quietly, args=[meanwhile], daemon=True).start()
-        scan = scan_live(session, sources[0], record)
+        scan = scan_live(session, frames or sources[0], record)
     elif record:
         raise InputError("--record saves the frames of a camera, a stream or a video. For photos, use --report.")
     else:

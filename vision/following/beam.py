@@ -22,15 +22,18 @@ import numpy as np
 
 from ...cube import COLOURS, FACES, Move
 from .colours import MOST_COST
-from .holds import AT_REST, HOLDS, ROTATIONS, Step, hold_stickers, possible_steps, real_move
+from .holds import AT_REST, HOLDS, ROTATIONS, Step, hold_stickers, possible_steps, real_move, short_sequences
 
 _WIDTH = 120
 _ALWAYS_KEPT = 12  # the best so many may always stay as they are, however badly one picture fits them
 _COST_RANGE = 22  # above the best
+_TURNS_AROUND = 3  # about 3,500 cubes
+_IS_MIRRORED = np.arange(len(HOLDS)) >= ROTATIONS
 
 # The costs of steps.
 _BEGINNING, _STILL_TURNING, _ENDING, _TURNING_BACK = 2.5, 0.2, 2.5, 2.0
 _WHOLE_TURN = 5.5
+_UNSEEN_TURN = 4.0  # while the cube was out of sight
 _LAYER_HELD_STILL = 1.0  # more, if it is the rest of the cube that has moved
 _ROTATION, _ROTATION_WHILE_UNTRACKED = 6.0, 2.0
 _MIRRORED = 2.5  # at the start, if nobody has said
@@ -38,6 +41,7 @@ _MIRRORED = 2.5  # at the start, if nobody has said
 # The costs of stickers.
 _ON_A_TURNING_LAYER = 0.3
 _PAID_AT_ONCE = 0.5  # the share of a new disagreement. So a fault in one frame alone costs half.
+_PAID_IN_FULL = 3  # readings, near enough
 _WHILE_IT_LASTS = 0.06
 _KEPT_WHILE_HIDDEN = 0.9
 
@@ -70,17 +74,34 @@ class Beam:
     @classmethod
     def of(cls, cubes: np.ndarray, evidence: Evidence, mirror: bool | None) -> Self:
         """These cubes [cube, sticker], in the holds that fit best. The evidence is not yet paid for."""
+        priors = _MIRRORED * _IS_MIRRORED if mirror is None else np.where(mirror == _IS_MIRRORED, 0, np.inf)
+        return cls._best_of(cubes, np.broadcast_to(priors, (len(cubes), len(HOLDS))), evidence)
+
+    @classmethod
+    def around(cls, cube: np.ndarray, hold: int, evidence: Evidence) -> Self:
+        """As `of`, for every cube within a few turns of one that was last seen in this hold."""
+        sequences, sources = short_sequences(_size(cube[None]), _TURNS_AROUND)
+        rotating = np.where(_IS_MIRRORED[hold] == _IS_MIRRORED, _ROTATION_WHILE_UNTRACKED, np.inf)
+        rotating[hold] = 0
+        turning = _UNSEEN_TURN * np.array([len(moves) for moves in sequences])
+        beam = cls._best_of(cube[sources], turning[:, None] + rotating, evidence)
+        moves = np.fromiter((sequences[origin] for origin in beam.origins), object)
+        return replace(beam, origins=np.zeros_like(beam.origins), moves=moves)
+
+    @classmethod
+    def _best_of(cls, cubes: np.ndarray, priors: np.ndarray, evidence: Evidence) -> Self:
+        """`priors` is the cost of each [cube, hold]."""
         stickers = hold_stickers(_size(cubes))
-        is_mirrored = np.arange(len(HOLDS)) >= ROTATIONS
-        priors = _MIRRORED * is_mirrored if mirror is None else np.where(is_mirrored == mirror, 0, np.inf)
-        shown = cubes[:, stickers[:, evidence.stickers]]
-        totals = priors + _PAID_AT_ONCE * evidence.costs[np.arange(len(evidence.stickers)), shown].sum(axis=2)
-        best = totals.argsort(axis=None, kind="stable")[: min(_WIDTH, np.isfinite(totals).sum())]
-        origins, holds = np.unravel_index(best, totals.shape)
+        costs = np.zeros((*stickers.shape, len(COLOURS)), np.float32)  # [hold, sticker of the real cube, colour]
+        costs[np.arange(len(HOLDS))[:, None], stickers[:, evidence.stickers]] = evidence.costs
+        has_colour = np.eye(len(COLOURS), dtype=np.float32).take(cubes, axis=0)
+        totals = priors + has_colour.reshape(len(cubes), -1) @ costs.reshape(len(HOLDS), -1).T
+        near = np.flatnonzero(totals < totals.min() + _COST_RANGE)
+        origins, holds = np.unravel_index(near[totals.take(near).argsort(kind="stable")[:_WIDTH]], totals.shape)
         views = cubes[origins[:, None], stickers[holds]]
-        moves = np.fromiter([()] * len(best), object)
+        moves = np.fromiter([()] * len(views), object)
         nothing = np.zeros(views.shape, np.float32)
-        return cls(priors[holds], views, holds, np.full(len(best), AT_REST), origins, moves, nothing, nothing)
+        return cls(priors[origins, holds], views, holds, np.full(len(views), AT_REST), origins, moves, nothing, nothing)
 
     def after(self, evidence: Evidence, steps: int = 1, tracked: bool = True) -> Self:
         """After up to so many steps, and then this evidence. `tracked` is false if the sides may have new names."""
@@ -89,6 +110,13 @@ class Beam:
         for _ in range(steps):
             ahead = ahead._stepped(evidence, tracked)
         return ahead._joined(beam._rows(np.arange(min(_ALWAYS_KEPT, len(beam.costs)))))._charged(evidence)
+
+    def settled(self, evidence: Evidence) -> Self:
+        """After this evidence, seen so often that it is paid for, and with no step taken."""
+        beam = self
+        for _ in range(_PAID_IN_FULL):
+            beam = beam._charged(evidence)
+        return beam
 
     def disagreement(self, evidence: Evidence) -> tuple[float, float]:
         """How many stickers disagree with the best hypothesis, and how many agree. Unclear ones count in part."""

@@ -20,6 +20,7 @@ from .holds import AT_REST, HOLDS, ROTATIONS, hold_stickers, nearest_rotation, r
 _READ_EVERY = 0.06  # at most: the costs in beam.py are for about 15 readings a second
 _SEARCH_EVERY = 0.25
 _GAP = 0.4  # with no reading that fits, in which more than one thing may have happened
+_LONG_TURN = 0.7  # a layer that seems to turn for longer may only be a way to excuse a misfit
 _LONG_GAP = 2.5  # after which the cube has to be found again
 _LOST_AFTER = 1.5  # of readings that fit nothing
 _LONGEST_READING = 0.2
@@ -28,15 +29,16 @@ _MOST_STEPS = 3  # between two readings
 
 # A reading fits a hypothesis unless more stickers disagree than this many, and this share of those that agree.
 _FEW_WRONG, _WRONG_SHARE = 0.6, 0.2
+_TWO_WRONG = 1.5  # a cube is not believed with so many: a finger may pass for one sticker, but seldom for two
 _FEWEST_CLEAR = 2.5  # stickers, in a reading that is of any use
 
-# A turn is reported once the cube that it leads to has been ahead of all others by this cost, for so many readings.
-_LEAD, _READINGS_IN_THE_LEAD = 2.0, 3
+# A turn is reported once the cube that it leads to has been ahead of all others by this cost, for so many seconds.
+_LEAD, _IN_THE_LEAD = 2.0, 0.11
 _MOST_TURNS_AT_ONCE = 4  # enough turns would explain anything
 _CANDIDATE_MARGIN = 7.0  # a little more than a turn costs, so that one which would not show leaves a candidate
 
-# The cube is found when the odds against a chance likeness reach this. All four are logs.
-_FOUND = 6.0
+# The cube is found when the odds against a chance likeness reach this. All are logs.
+_FOUND, _RECOVERED = 6.0, 4.0
 _EACH_CONFIRMED, _EACH_WRONG, _EACH_TURN = np.log(6), 2.5, np.log(15)
 
 
@@ -78,10 +80,10 @@ class TurnFollower:
     ) -> None:
         self._mirror, self._schemes = mirror, [scheme] if scheme else _standard_schemes()
         self._shades = Shades.typical()
-        self._cube: FittedCube | None = None  # as last seen
+        self._cube: FittedCube | None = None  # as last read
         self._naming = 0  # the hold that keeps the sides' names when the tracker starts again
         self._is_tracked = False  # ever since the last reading that fitted
-        self._last_reading = self._last_fit = self._last_search = -np.inf
+        self._last_reading = self._last_fit = self._last_rest = self._last_search = -np.inf
         self.look_for(cubes)
 
     def look_for(self, cubes: State | Iterable[State]) -> None:
@@ -91,6 +93,7 @@ class TurnFollower:
             raise InputError("There is no cube to follow. Give one state, or several of one size.")
         self._size = states[0].size
         self._search_from(states)
+        self._last_known: tuple[State, int] | None = None  # with its hold
         self._misfit_seconds = 0.0
         self.now = Following(state=states[0] if len(states) == 1 else None, scheme=self._schemes[0])
 
@@ -104,12 +107,12 @@ class TurnFollower:
         """As `feed`, for a frame in which the cube has been found, and its faces read."""
         self.now = replace(self.now, turns=Moves(), cube=cube)
         if seconds < self._last_reading:  # a video that has started again
-            self._last_reading = self._last_fit = self._last_search = -np.inf
+            self._last_reading = self._last_fit = self._last_rest = self._last_search = -np.inf
         if seconds - self._last_fit > _LONG_GAP and self.now.status == "following":
             self._let_go("looking")
-        if cube:
-            self._keep_names(cube)
+        self._is_tracked = self._is_tracked and bool(cube and cube.tracked)
         if cube and readings:
+            self._naming, self._cube = self._naming_of(cube), cube
             self._read(cube, readings, seconds)
         if seconds - self._last_fit > _GAP:
             self.now = replace(self.now, candidates=())
@@ -124,8 +127,9 @@ class TurnFollower:
         if not (self.now.status == "following" and self.now.cube and self._beam and state):
             return None
         held = _colours(state, self.now.scheme)[hold_stickers(self._size)]
+        naming = self._naming_of(self.now.cube)
         for hold in np.flatnonzero((held == self._beam.views[0]).all(axis=1)):
-            shown = next(each for each in MOVES if real_move(real_move(each, self._naming), int(hold)) == move)
+            shown = next(each for each in MOVES if real_move(real_move(each, naming), int(hold)) == move)
             return turn_arrow(self.now.cube, shown)
         return None
 
@@ -135,41 +139,40 @@ class TurnFollower:
         self._beam: Beam | None = None
         self._moves: Sequence[Move] = ()  # since the origin, as reported
         self._reported = self._leader = None  # keys of cubes
-        self._readings_led = 0
+        self._led_since = np.inf
 
     def _let_go(self, status: Literal["looking", "lost"]) -> None:
         if self.now.status == "following" and self.now.state:
             self._search_from([self.now.state])
         self.now = replace(self.now, status=status, state=None if status == "lost" else self.now.state, candidates=())
 
-    def _keep_names(self, cube: FittedCube) -> None:
-        """A cube that was found afresh has most likely not been rotated much since it was last seen."""
-        if self._cube and not cube.tracked:
-            self._naming = nearest_rotation(HOLDS[self._naming] @ self._cube.rotation.T @ cube.rotation)
-        self._cube, self._is_tracked = cube, self._is_tracked and cube.tracked
+    def _naming_of(self, cube: FittedCube) -> int:
+        """The tracker may give the sides new names, but the cube has hardly been rotated since it was last read."""
+        return nearest_rotation(HOLDS[self._naming] @ self._cube.rotation.T @ cube.rotation) if self._cube else 0
 
     def _read(self, cube: FittedCube, readings: Sequence[Reading], seconds: float) -> None:
         lasted, self._last_reading = min(seconds - self._last_reading, _LONGEST_READING), seconds
         by_side = hold_stickers(self._size)[self._naming].reshape(len(FACES), -1)
         stickers = by_side[[FACES.index(face.side) for face in cube.faces]].ravel()
         match = self._shades.match(readings)
-        evidence = Evidence(stickers, match.costs)
+        is_capless = (stickers % 9 == 4) & (self._size == 3 and not self.now.scheme.has_centres)
+        evidence = Evidence(stickers, match.costs * ~is_capless[:, None])
         if evidence.clarity.sum() < _FEWEST_CLEAR:
             return
 
         beam = self._advanced(evidence, after_a_gap=seconds - self._last_fit > _GAP)
-        if not beam and self.now.status != "following" and seconds - self._last_search >= _SEARCH_EVERY:
-            beam, self._last_search = self._searched(evidence), seconds
-        if not beam:
+        is_stuck = not beam or (beam.turning[0] != AT_REST and seconds - self._last_rest > _LONG_TURN)
+        if is_stuck and seconds - self._last_search >= _SEARCH_EVERY:
+            beam, self._last_search = self._recovered(evidence) or beam or self._searched(evidence), seconds
+        if beam:
+            self._beam, self._last_fit, self._is_tracked = beam, seconds, True
+            if beam.turning[0] == AT_REST:
+                self._shades, self._last_rest = self._shades.learnt(match, beam.views[0, stickers]), seconds
+            self._report(beam, evidence, seconds)
+        if not beam or not _is_believed(beam, evidence):
             self._misfit_seconds += lasted
             if self._misfit_seconds > _LOST_AFTER:
                 self._let_go("lost")
-            return
-
-        self._beam, self._last_fit, self._is_tracked = beam, seconds, True
-        if beam.turning[0] == AT_REST:
-            self._shades = self._shades.learnt(match, beam.views[0, stickers])
-        self._report(beam, evidence)
 
     def _advanced(self, evidence: Evidence, after_a_gap: bool) -> Beam | None:
         """The beam after this evidence, or None if nothing fits it, as when the grid has slipped."""
@@ -179,23 +182,34 @@ class TurnFollower:
                 return beam
         return None
 
+    def _recovered(self, evidence: Evidence) -> Beam | None:
+        """Start again from the cube that was last known, in case a slipped grid has led the beam astray since."""
+        if not self._last_known:
+            return None
+        state, hold = self._last_known
+        beam = Beam.around(_colours(state, self.now.scheme), hold, evidence).settled(evidence)
+        tried = _EACH_TURN * len(beam.moves[0]) + np.log(ROTATIONS) * (beam.holds[0] != hold)
+        if not (_is_believed(beam, evidence) and _odds(beam, evidence) - tried > _RECOVERED):
+            return None
+        self._search_from([state])
+        return beam
+
     def _searched(self, evidence: Evidence) -> Beam | None:
+        if self.now.status == "following":
+            return None
         beam = Beam.of(self._origin_colours, evidence, self._mirror).after(evidence, _MOST_STEPS)
         return beam if _fits(beam, evidence) else None
 
     def _new_turns(self, beam: Beam) -> Moves:
         return (Moves(self._moves).inverse() + beam.moves[0]).simplified()
 
-    def _report(self, beam: Beam, evidence: Evidence) -> None:
-        key = cube_keys(beam.views[:1])[0] if beam.turning[0] == AT_REST else None
-        self._readings_led = self._readings_led + 1 if key == self._leader else 1
-        self._leader = key
-        is_clear = (
-            key is not None and self._readings_led >= _READINGS_IN_THE_LEAD and len(beam.cubes_within(_LEAD)) == 1
-        )
+    def _report(self, beam: Beam, evidence: Evidence, seconds: float) -> None:
+        key = cube_keys(beam.views[:1])[0] if beam.turning[0] == AT_REST and _is_believed(beam, evidence) else None
+        self._leader, self._led_since = key, min(self._led_since, seconds) if key == self._leader else seconds
+        is_clear = key is not None and seconds - self._led_since >= _IN_THE_LEAD and len(beam.cubes_within(_LEAD)) == 1
         if is_clear and key != self._reported and (self.now.status == "following" or self._is_found(beam, evidence)):
             state, scheme = self._origins[beam.origins[0]]
-            turns = self._new_turns(beam) if self.now.state else Moves()
+            turns = self._new_turns(beam) if self.now.state or self._last_known else Moves()
             self.now = replace(
                 self.now, status="following", state=state.apply(beam.moves[0]), scheme=scheme, turns=turns
             )
@@ -203,7 +217,7 @@ class TurnFollower:
 
         candidates: tuple[State, ...] = ()
         if self.now.state and key is not None and key == self._reported:
-            self._misfit_seconds = 0
+            self._misfit_seconds, self._last_known = 0, (self.now.state, int(beam.holds[0]))
             rivals = beam.cubes_within(_CANDIDATE_MARGIN)[1:]
             candidates = (
                 self.now.state,
@@ -213,7 +227,7 @@ class TurnFollower:
 
     def _is_found(self, beam: Beam, evidence: Evidence) -> bool:
         tried = np.log(len(self._origins) * len(HOLDS)) + _EACH_TURN * len(beam.moves[0])
-        return _EACH_CONFIRMED * beam.confirmed[0].sum() - _EACH_WRONG * beam.disagreement(evidence)[0] - tried > _FOUND
+        return _odds(beam, evidence) - tried > _FOUND
 
 
 def find_among(
@@ -229,9 +243,19 @@ def find_among(
     return [state for state in follower.now.candidates if state in cubes]
 
 
+def _odds(beam: Beam, evidence: Evidence) -> float:
+    """The log of the odds against a cube that is taken at random fitting as well as the best hypothesis."""
+    return _EACH_CONFIRMED * beam.confirmed[0].sum() - _EACH_WRONG * beam.disagreement(evidence)[0]
+
+
 def _fits(beam: Beam, evidence: Evidence) -> bool:
     wrong, right = beam.disagreement(evidence)
     return wrong <= _FEW_WRONG + _WRONG_SHARE * right
+
+
+def _is_believed(beam: Beam, evidence: Evidence) -> bool:
+    """Stricter than fitting: a whole sequence that was made out of sight may have moved only three pieces."""
+    return beam.disagreement(evidence)[0] < _TWO_WRONG
 
 
 def _colours(state: State, scheme: Scheme) -> np.ndarray:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...cube import FACES, MOVES, Move
+from ...cube import FACES, MOVES, Move, Moves
 from ...cube.geometry import NORMALS, layer_turn, sticker_points
 
 _MATRICES = [np.diag(signs)[list(axes)] for axes in permutations(range(3)) for signs in product((1, -1), repeat=3)]
@@ -79,3 +79,15 @@ def possible_steps(size: int) -> Steps:
     return Steps(
         steps, np.array(sources), np.array(holds), np.array([step.turning for step in steps]), np.array(is_moving)
     )
+
+
+@cache
+def short_sequences(size: int, longest: int) -> tuple[list[Moves], np.ndarray]:
+    """One sequence for each cube within so many turns, and [sequence, sticker]: where each sticker comes from."""
+    turns = {move: np.array(layer_turn(size, move.face, turns=move.turns), np.int8) for move in MOVES}
+    found = {hold_stickers(size)[0].astype(np.int8).tobytes(): Moves()}
+    for _ in range(longest):
+        for sources, moves in list(found.items()):
+            for move, turn in turns.items():
+                found.setdefault(np.frombuffer(sources, np.int8)[turn].tobytes(), Moves((*moves, move)))
+    return list(found.values()), np.array([np.frombuffer(sources, np.int8) for sources in found])
