@@ -59,6 +59,8 @@ def worded_doubt(doubt: doubts.Doubt, fault: str) -> str:
             return f"{doubt.what} Hold yours like each of these, and choose the one that matches."
         case doubts.TooManyFaces():
             return f"{doubt.what} Remove any photo that is of another cube, or check that the net is yours."
+        case doubts.MirrorMixed():
+            return f"{doubt.what} Check that the net is your cube, or scan it again with one camera."
         case doubts.CubeTurned():
             return f"{doubt.what} If one was, scan the cube again. If not, correct the net or press Retake."
         case doubts.FacesMissing(faces, centres):

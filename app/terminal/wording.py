@@ -50,11 +50,13 @@ def worded(error: CubebotError) -> str:
 
 
 def worded_doubt(doubt: Doubt) -> str:
-    from ...vision.doubts import ImpossibleCube, MirrorUnknown, TooLittleSeen, UnclearStickers
+    from ...vision.doubts import ImpossibleCube, MirrorMixed, MirrorUnknown, TooLittleSeen, UnclearStickers
 
     match doubt:
         case UnclearStickers([sticker, *_]) | TooLittleSeen([sticker, *_]) | ImpossibleCube(stickers=[sticker, *_]):
             return f"{doubt} To correct a sticker, add --set {sticker}=COLOUR."
         case MirrorUnknown():
             return f"{doubt.what} Add --mirror yes or --mirror no."
+        case MirrorMixed():
+            return f"{doubt.what} If all are, add --mirror yes. If not, take them again with one camera."
     return str(doubt)

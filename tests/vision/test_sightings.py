@@ -84,6 +84,12 @@ def test_sightings_that_cannot_be_one_cube_are_a_doubt(sight):
     assert not scan_readings(readings).sure
 
 
+@pytest.mark.parametrize("turn", ["U", "R'", "F2"])
+@pytest.mark.parametrize("state", [CUBE, POCKET], ids=["3x3", "2x2"])
+def test_a_layer_turned_between_two_corners_is_a_doubt(sight, state, turn):
+    assert not scan_readings(sight(state, "URF") + sight(state.apply(turn), "DLB", 1)).sure
+
+
 def test_misread_slanted_faces_do_not_spoil_six_good_pictures(sight):
     readings, rng = sight(CUBE, "UF RU FD DL LB BR"), np.random.default_rng(0)
     for at in (1, 5, 7):

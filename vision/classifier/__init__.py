@@ -15,6 +15,7 @@ Start with decision.py, which runs the steps in this order:
     assembly.py        the cheapest real cubes for those costs, in the best of arrangements.py and symmetry.py
     cube_priors.py     what the colour scheme, a mirror and the files' names make likely
     hypotheses.py      the cubes found, each with a fit of its own, ranked
+    contradictions.py  clear stickers that the winner has overruled, and mirrors.py: pictures mirrored in part
     classification.py  the winner as a net, with its doubts
 
 Words, each with one meaning:
