@@ -13,7 +13,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..face import UNIT_SQUARE, project
+from ..face import UNIT_SQUARE, project, side_length
 from .cells import Cells
 from .features import FaceFeatures, LayerFeatures, face_features, layer_features
 from .weights import FACE_WEIGHTS, LAYER_WEIGHTS
@@ -54,9 +54,16 @@ class Detection:
     @cached_property
     def may_be_drawn(self) -> bool:
         """Whether all its edges run along the pixels, as in the grid that a scanner draws beside its camera's view."""
-        corners = project(self.grid, UNIT_SQUARE * self.size - 0.5)
-        edges = np.sort(abs(corners - np.roll(corners, 1, axis=0)))
+        edges = np.sort(abs(self.corners - np.roll(self.corners, 1, axis=0)))
         return bool((edges[:, 0] < _EXACTLY_UPRIGHT * edges[:, 1]).all())
+
+    @cached_property
+    def corners(self) -> np.ndarray:
+        return project(self.grid, UNIT_SQUARE * self.size - 0.5)
+
+    def is_apart_from(self, other: "Detection") -> bool:
+        distance = np.linalg.norm(self.corners.mean(axis=0) - other.corners.mean(axis=0))
+        return bool(2 * distance > side_length(self.corners) + side_length(other.corners))
 
 
 def _weighted_sum(features: tuple[float, ...], weights: tuple[float, ...]) -> float:

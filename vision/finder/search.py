@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..face import UNIT_SQUARE, Face, project
+from ..face import Face, project
 from .cells import Cells
 from .detection import Detection
 from .grids import guess_grids
@@ -78,7 +78,7 @@ def _search(pyramid: Pyramid, size: int | None, near: Face | None) -> Detection 
         for detection in detections(pyramid, guesses, size):
             if is_certain(detection):
                 return detection
-            best = max(best or detection, detection, key=rank)
+            best = better(best or detection, detection)
         is_followed = near is not None and number == 0  # and so is kept to, even if it is a drawing
         if best and (is_likely(best) or (is_followed and best.log_odds > LIKELY)):
             break
@@ -102,12 +102,17 @@ def is_likely(detection: Detection) -> bool:
     return detection.log_odds > LIKELY and not detection.may_be_drawn
 
 
-def rank(detection: Detection) -> tuple[float, float]:
-    """The most face-like square wins, lined up or not. But a likely real face beats tiles and drawings."""
-    log_odds = detection.face_log_odds
-    if detection.is_one_colour and detection.size <= 3:
-        return min(log_odds, LIKELY), log_odds
-    return min(log_odds, _BEST_DRAWING) if detection.may_be_drawn else log_odds, log_odds
+def better(one: Detection, other: Detection) -> Detection:
+    """The more face-like square, lined up or not. But a likely face beats tiles, and a drawing that lies beside it."""
+
+    def rank(detection: Detection) -> tuple[float, float]:
+        log_odds = detection.face_log_odds
+        if detection.may_be_drawn and one.is_apart_from(other):
+            return min(log_odds, _BEST_DRAWING), log_odds
+        may_be_tiles = detection.is_one_colour and detection.size <= 3
+        return min(log_odds, LIKELY) if may_be_tiles else log_odds, log_odds
+
+    return max(one, other, key=rank)
 
 
 def rounds_of_guesses(pyramid: Pyramid, near: Face | None = None) -> Iterator[Iterable[np.ndarray]]:
@@ -151,7 +156,7 @@ def _detect(pyramid: Pyramid, window: Cells, wall: np.ndarray | None) -> Detecti
 
 def as_face(pyramid: Pyramid, detection: Detection) -> Face:
     """A detection in the pixels of the original picture, with its log odds as a probability."""
-    corners = project(pyramid.to_picture @ detection.grid, UNIT_SQUARE * detection.size - 0.5)
+    corners = project(pyramid.to_picture, detection.corners)
     return Face(detection.size, _top_left_first(corners), float(1 / (1 + np.exp(-detection.log_odds))))
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..face import Face
 from ..finder.detection import Detection
 from ..finder.pyramid import Pyramid
-from ..finder.search import FOUND, as_face, detections, is_certain, is_likely, rank, rounds_of_guesses
+from ..finder.search import FOUND, as_face, better, detections, is_certain, is_likely, rounds_of_guesses
 from .growing import grown, resized, shifted
 from .measured_cube import MeasuredCube
 
@@ -27,7 +27,7 @@ def search(pyramid: Pyramid, size: int | None) -> Find | None:
     best: MeasuredCube | None = None
     for guesses in rounds_of_guesses(pyramid):
         for detection in detections(pyramid, guesses, size):
-            square = detection if is_certain(detection) else max(square or detection, detection, key=rank)
+            square = detection if is_certain(detection) else better(square or detection, detection)
             if detection.face_log_odds < _WORTH_GROWING:
                 continue
             cube = grown(pyramid, detection.grid, detection.size)
