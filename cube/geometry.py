@@ -20,7 +20,7 @@ Permutation = tuple[int, ...]
 FACES = "URFDLB"
 FACE_WORDS = dict(zip(FACES, ("up", "right", "front", "down", "left", "back"), strict=True))
 OPPOSITE = dict(zip(FACES, "DLBURF", strict=True))
-SIZES = {54: 3, 24: 2}  # by the number of stickers
+SIZES = {54: 3, 24: 2, 96: 4, 150: 5}  # by the number of stickers
 
 NORMALS: dict[str, Vector] = {
     "U": (0, 1, 0), "R": (1, 0, 0), "F": (0, 0, 1), "D": (0, -1, 0), "L": (-1, 0, 0), "B": (0, 0, -1),
@@ -78,8 +78,10 @@ def _stickers_of(piece: str, size: int) -> tuple[int, ...]:
     return tuple(sticker_points(size).index(_point(*middle, (face, 1))) for face in piece)
 
 
-CORNER_STICKERS = {size: tuple(_stickers_of(corner, size) for corner in CORNERS) for size in (2, 3)}
-EDGE_STICKERS = tuple(_stickers_of(edge, 3) for edge in EDGES)
+CORNER_STICKERS = {size: tuple(_stickers_of(corner, size) for corner in CORNERS) for size in SIZES.values()}
+# Only a cube of odd size has a piece in the middle of each edge.
+MIDDLE_EDGE_STICKERS = {size: tuple(_stickers_of(edge, size) for edge in EDGES * (size % 2)) for size in SIZES.values()}
+EDGE_STICKERS = MIDDLE_EDGE_STICKERS[3]
 
 
 def _height(point: Vector, face: str) -> int:
@@ -122,3 +124,33 @@ def orientations(size: int) -> tuple[Permutation, ...]:
             if (rotated := compose(held, layer_turn(size, face, tuple(range(size))))) not in found:
                 found.append(rotated)
     return tuple(found)
+
+
+def fixed_centres(size: int) -> slice:
+    """The stickers in the middle of the faces, which never move. A cube of even size has none."""
+    return slice(size * size // 2, None if size % 2 else 0, size * size)
+
+
+def stickers_in_lines(size: int, lines: Sequence[int]) -> tuple[int, ...]:
+    """Those in these rows and columns of each face, which make a smaller cube: `(0, 3)` gives a 4x4's corners."""
+    return tuple((face * size + row) * size + column for face in range(6) for row in lines for column in lines)
+
+
+@cache
+def inner_orbits(size: int) -> tuple[tuple[tuple[int, ...], ...], ...]:
+    """[orbit, slot, sticker]: the pieces that a 3x3 does not have. An orbit is 24 slots whose pieces can change places.
+
+    A 4x4 has an orbit of centres, with one sticker each, and an orbit of wings, with two. Neither can turn in its slot.
+    So a wing is known by its colours in the order of its slot, and the other wing of those colours reads backwards.
+    """
+    pieces: dict[Vector, tuple[int, ...]] = {}
+    for sticker, point in enumerate(sticker_points(size)):
+        middle = tuple(max(1 - size, min(size - 1, along)) for along in point)
+        pieces[middle] = (*pieces.get(middle, ()), sticker)
+    orbits, seen = [], set()
+    for piece in sorted(pieces.values(), key=len):
+        slots = sorted(tuple(held[sticker] for sticker in piece) for held in orientations(size))
+        if piece[0] not in seen and len(set(map(frozenset, slots))) == 24:
+            orbits.append(tuple(slots))
+            seen.update(*slots)
+    return tuple(orbits)

@@ -1,4 +1,4 @@
-"""Scrambles as people type them, reduced to face turns."""
+"""Scrambles as people type them, reduced to face turns and, on a 4x4 or bigger, wide turns."""
 
 import re
 from collections.abc import Sequence
@@ -29,6 +29,7 @@ _QUOTED = re.compile(r""""[^"\n]*"|'[^\n]*?'(?=\s*[,\])]|\s+['"]|\s*$)""")
 _LIST_PUNCTUATION = re.compile(r"\s*[\[(]?[\s,]*(?:[\])]\s*)?")
 _MOVE = re.compile(rf"([URFDLB]w|[URFDLBurfdlbMESxyzXYZ])({_PRIME}?)([0-9\u00b2]*)({_PRIME}|i|)")
 _INNER_LAYER = re.compile(r"(?<!\S)[2-9][URFDLB]w?")
+_LAYER_NUMBER = re.compile(r"[2-9](?=[URFDLBurfdlb])")
 _REPEAT = re.compile(rf"({_PRIME}?)(?:(?:x|\s*[*\u00d7]\s*)?([0-9]+))?({_PRIME}?)")
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _HOW_TO_WRITE = "Write each move as U, R, F, D, L or B, with ' to turn it backwards or 2 for twice, as in R U2 F'"
@@ -36,10 +37,11 @@ _FOLLOWS = {"M": "L", "E": "D", "S": "F", "X": "R", "Y": "U", "Z": "F"}
 
 
 class _Step(NamedTuple):
-    """A turn of one face, or of the whole cube about it. Slice and wide moves are made of these."""
+    """A turn of a face and up to half of the layers, or of the whole cube. All other moves are made of these."""
 
     face: str
     turns: int
+    layers: int = 1
     whole_cube: bool = False
 
 
@@ -51,9 +53,9 @@ class BadMoves(InputError):
         self.at, self.understood = at, tuple(understood)
 
 
-def written_moves(text: str) -> list[re.Match[str]]:
+def written_moves(text: str, size: int = 3) -> list[re.Match[str]]:
     """Each move where it stands in `text`, which must be a scramble. A repeated move is there once."""
-    reader = _Reader(text)
+    reader = _Reader(text, size)
     reader.whole()
     return reader.written
 
@@ -62,29 +64,40 @@ def is_one_move(word: str) -> bool:
     return bool(_MOVE.fullmatch(word))
 
 
-def read_turns(text: str) -> tuple[list[tuple[str, int]], dict[str, str]]:
-    """The face turns in `text`, named as the cube was first held, and where each of those faces points at the end."""
-    steps = _Reader(text).whole()
+def read_turns(text: str, size: int = 3) -> tuple[list[tuple[str, int, int]], dict[str, str]]:
+    """Each turn's face, amount and layers, as the cube was first held, and where those faces point at the end."""
+    steps = _Reader(text, size).whole()
     turns, pointing = [], {face: face for face in FACES}
     for step in steps:
         if step.whole_cube:
             for _ in range(step.turns % 4):
                 pointing = {face: face_after_rotation(now, step.face) for face, now in pointing.items()}
         else:
-            turns.append((next(face for face, now in pointing.items() if now == step.face), step.turns % 4))
+            face = next(face for face, now in pointing.items() if now == step.face)
+            turns.append((face, step.turns % 4, step.layers))
     return turns, pointing
 
 
-def _steps_of(name: str, turns: int) -> list[_Step]:
+def _steps_of(name: str, turns: int, size: int, number: int | None) -> list[_Step]:
+    """`number` stood before the name: 2R is the second layer alone, and 3Rw is three layers together."""
     letter = name[0].upper()
     face = _FOLLOWS.get(letter, letter)
-    if name in FACES:
-        return [_Step(face, turns)]
-    rotation = _Step(face, turns, whole_cube=True)
     if letter in "XYZ":
-        return [rotation]
-    wide = [_Step(OPPOSITE[face], turns), rotation]
-    return [_Step(face, -turns), *wide] if letter in "MES" else wide
+        still, deepest = 0, size
+    elif letter in "MES":
+        still, deepest = (size - 1) // 2, size // 2 + 1
+    elif name in FACES:
+        still, deepest = (number or 1) - 1, number or 1
+    else:
+        still, deepest = 0, number or 2
+    return _outer_layers(face, -turns, still, size) + _outer_layers(face, turns, deepest, size)
+
+
+def _outer_layers(face: str, turns: int, layers: int, size: int) -> list[_Step]:
+    """To turn most of a cube is to turn the rest from the other side, and then hold it another way."""
+    if 2 * layers > size:
+        return [*_outer_layers(OPPOSITE[face], turns, size - layers, size), _Step(face, turns, whole_cube=True)]
+    return [_Step(face, turns, layers)] if layers else []
 
 
 def _undone(steps: list[_Step]) -> list[_Step]:
@@ -103,10 +116,11 @@ def _without_quotes(text: str) -> str:
 class _Reader:
     """Recursive descent: a sequence is moves and groups, and a group is a sequence in brackets."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, size: int) -> None:
         if len(text) > MAX_CHARACTERS:
             raise InputError(f"The moves are longer than the limit of {MAX_CHARACTERS:,} characters. Give fewer.")
         self.text = _without_quotes(text)
+        self.size = max(size, 3)  # a 2x2 takes a 3x3's scrambles
         self.at = 0
         self.written: list[re.Match[str]] = []
         self._step_number = 0
@@ -159,17 +173,21 @@ class _Reader:
 
     def _move(self) -> list[_Step]:
         start = self.at
+        number = self._take(_LAYER_NUMBER) if self.size > 3 else None
+        if number and int(number[0]) > self.size:
+            raise self._error(start, f"A {self.size}x{self.size} has no layer {number[0]}", "Check the cube's size")
         if not (move := self._take(_MOVE)):
             if inner := _INNER_LAYER.match(self.text, start):
-                cause = f"{inner[0]} is a move of a 4x4 or a bigger cube, and only a 3x3 or a 2x2 can be solved"
-                raise self._error(start, cause, f"For half a turn, put the 2 last, as in {inner[0][1]}2")
+                advice = f"For a 4x4, give its size. For half a turn, put the 2 last, as in {inner[0][1]}2"
+                raise self._error(start, f"{inner[0]} is a move of a 4x4 or a bigger cube", advice)
             raise self._error(start, f"{self.text[start]!r} is not a move", _HOW_TO_WRITE)
         name, early_prime, amount, prime = move.groups()
         amount = amount.replace("\u00b2", "2") or "1"
         if amount not in ("1", "2", "3") or (early_prime and prime):
             raise self._error(start, f"{move[0][:9]} is not a move", f"Write {name}, {name}2 or {name}'")
         self.written.append(move)
-        return _steps_of(name, -int(amount) if early_prime or prime else int(amount))
+        turns = -int(amount) if early_prime or prime else int(amount)
+        return _steps_of(name, turns, self.size, int(number[0]) if number else None)
 
     def _group(self, depth: int) -> list[_Step]:
         start, closer = self.at, _BRACKETS[self.text[self.at]]

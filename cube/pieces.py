@@ -6,7 +6,17 @@ from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from ..support import InputError
-from .geometry import CORNER_STICKERS, CORNERS, EDGE_STICKERS, EDGES, FACE_WORDS, FACES, SIZES, sticker_name
+from .geometry import (
+    CORNER_STICKERS,
+    CORNERS,
+    EDGES,
+    FACE_WORDS,
+    FACES,
+    MIDDLE_EDGE_STICKERS,
+    SIZES,
+    inner_orbits,
+    sticker_name,
+)
 
 Cause = Literal["length", "centres", "count", "no such piece", "repeated piece", "twist", "flip", "swap", "layout"]
 
@@ -31,7 +41,7 @@ def _readings(names: tuple[str, ...]) -> dict[tuple[str, ...], tuple[int, int]]:
 
 CORNER_READINGS, EDGE_READINGS = _readings(CORNERS), _readings(EDGES)
 _CORNER_SLOTS = {size: [itemgetter(*slot) for slot in slots] for size, slots in CORNER_STICKERS.items()}
-_EDGE_SLOTS = {2: [], 3: [itemgetter(*slot) for slot in EDGE_STICKERS]}
+_EDGE_SLOTS = {size: [itemgetter(*slot) for slot in slots] for size, slots in MIDDLE_EDGE_STICKERS.items()}
 
 
 def is_odd(permutation: Sequence[int]) -> bool:
@@ -67,16 +77,19 @@ class Pieces(NamedTuple):
 
     @property
     def facelets(self) -> str:
-        size = 3 if self.edges else 2
+        return "".join(self.letters(3 if self.edges else 2))
+
+    def letters(self, size: int) -> list[str]:
+        """The stickers of a cube of this size that has these pieces, and any others solved."""
         letters = [face for face in FACES for _ in range(size * size)]
         for names, slots, pieces, turns in (
             (CORNERS, CORNER_STICKERS[size], self.corners, self.twists),
-            (EDGES, EDGE_STICKERS, self.edges, self.flips),
+            (EDGES, MIDDLE_EDGE_STICKERS[size], self.edges, self.flips),
         ):
             for slot, piece, turn in zip(slots, pieces, turns, strict=False):
                 for side, sticker in enumerate(slot):
                     letters[sticker] = names[piece][side - turn]
-        return "".join(letters)
+        return letters
 
 
 def read_pieces(facelets: str, names: Mapping[str, str] | None = None) -> Pieces:
@@ -89,6 +102,8 @@ def read_pieces(facelets: str, names: Mapping[str, str] | None = None) -> Pieces
         raise _wrong_stickers(facelets, names) from None
     pieces = Pieces(*zip(*corners, strict=True), *zip(*edges, strict=True))
     if len(set(pieces.corners)) < len(corners) or len(set(pieces.edges)) < len(edges):
+        raise _wrong_stickers(facelets, names)
+    if inner_orbits(size) and any(_wrong_pieces(facelets, list(facelets))):
         raise _wrong_stickers(facelets, names)
     faults: dict[Cause, str] = {}
     if twist := sum(pieces.twists) % 3:
@@ -133,7 +148,7 @@ def _wrong_pieces(facelets: str, colours: list[str]) -> Iterator[tuple[Cause, st
 
     for kind, slots, readings in (
         ("corner", CORNER_STICKERS[size], CORNER_READINGS),
-        ("edge", EDGE_STICKERS if size == 3 else (), EDGE_READINGS),
+        ("edge", MIDDLE_EDGE_STICKERS[size], EDGE_READINGS),
     ):
         seen: dict[int, tuple[int, ...]] = {}
         for slot in slots:
@@ -144,3 +159,19 @@ def _wrong_pieces(facelets: str, colours: list[str]) -> Iterator[tuple[Cause, st
             elif (first := seen.setdefault(reading[0], slot)) != slot:
                 twice = f"The {shown} {kind} is there twice: at {place(first)} and at {place(slot)}."
                 yield "repeated piece", twice, first + slot
+
+    for slots in inner_orbits(size):
+        kind = "centre" if len(slots[0]) == 1 else "edge piece"
+        real = Counter(tuple(FACES[sticker // size**2] for sticker in slot) for slot in slots)
+        places: dict[tuple[str, ...], list[tuple[int, ...]]] = {}
+        for slot in slots:
+            places.setdefault(tuple(facelets[sticker] for sticker in slot), []).append(slot)
+        for letters, found in places.items():
+            shown, at = "-".join(colours[sticker] for sticker in found[0]), sum(found, ())
+            if letters not in real:
+                yield "no such piece", f"The {kind} at {place(found[0])} reads {shown}, which does not exist.", at
+            elif len(found) > real[letters] > 1:
+                yield "repeated piece", f"There are {len(found)} {shown} centres, where a cube has {real[letters]}.", at
+            elif len(found) > real[letters]:
+                both = f"at {place(found[0])} and at {place(found[1])}"
+                yield "repeated piece", f"The {shown} {kind} is there twice, the same way round: {both}.", at

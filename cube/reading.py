@@ -19,8 +19,8 @@ from ..support.arguments import check_type
 from .geometry import FACES
 from .layouts import read_order
 from .links import MovesLink, read_link
-from .moves import Move, Moves
-from .notation import MAX_CHARACTERS, BadMoves, is_one_move, read_turns, written_moves
+from .moves import Moves, scramble_moves
+from .notation import MAX_CHARACTERS, BadMoves, is_one_move, written_moves
 from .pieces import IllegalCube
 from .scheme import Scheme
 from .state import State
@@ -48,8 +48,7 @@ class GivenCube:
 
     @classmethod
     def from_scramble(cls, text: str, size: int = 3) -> "GivenCube":
-        turns, pointing = read_turns(text)  # rotations and wide moves change which face is which
-        scramble = Moves(Move(pointing[face], amount) for face, amount in turns)
+        scramble = scramble_moves(text, size)
         return cls(State.solved(size).apply(scramble), scramble)
 
     @property
@@ -100,7 +99,7 @@ def read_cube(text: str, order: str | None = None, size: int = 3) -> GivenCube:
 def read_scramble(text: str, order: str | None = None, size: int = 3) -> GivenCube:
     """As `read_cube`, for text that the user has called a scramble: only a whole, legal state is not taken as moves."""
     try:
-        written = written_moves(text)
+        written = written_moves(text, size)
     except BadMoves as fault:
         try:
             return read_cube(text, order, size)
@@ -134,7 +133,7 @@ def is_like_state(text: str) -> bool:
 
 def _state_or_moves(text: str, order: str | None, size: int) -> GivenCube:
     try:
-        written, bad_moves = written_moves(text), None
+        written, bad_moves = written_moves(text, size), None
     except BadMoves as fault:
         written, bad_moves = [], fault
     is_scramble, symbols = _is_scramble(written), ()

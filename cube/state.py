@@ -7,11 +7,11 @@ from functools import cache, cached_property
 from numbers import Integral
 from random import Random
 
+from ..support import InputError
 from ..support.arguments import check_type
 from . import notebook
-from .geometry import FACES, SIZES, layer_turn
-from .moves import Move, Moves, MovesLike, as_written
-from .notation import read_turns
+from .geometry import FACES, SIZES, fixed_centres, inner_orbits, layer_turn
+from .moves import Moves, MovesLike, as_written, moves_for, scramble_moves
 from .pieces import IllegalCube, Pieces, is_odd, read_pieces
 from .scheme import STANDARD_SCHEME
 from .state_text import name_faces, size_of
@@ -20,7 +20,7 @@ from .stickers import read_stickers
 
 @dataclass(frozen=True)
 class State:
-    """54 face letters (24 for a 2x2): the faces U R F D L B, each row by row. It is always a cube that can be solved.
+    """A letter for each sticker of a 2x2 to 5x5: the faces U R F D L B, each row by row. It can always be solved.
 
     >>> State.from_scramble("R U").apply("U' R'").is_solved
     True
@@ -30,7 +30,7 @@ class State:
 
     def __post_init__(self) -> None:
         check_type("A state's stickers", self.facelets, str, "text of 54 letters, or a list to State.from_colours")
-        if size_of(self.facelets) == 3 and self.facelets[4::9] != FACES:
+        if self.facelets[fixed_centres(size_of(self.facelets))] not in ("", FACES):
             raise IllegalCube(f"The centres must read {FACES}. State.parse takes other symbols.", "centres")
         self.__dict__["pieces"] = read_pieces(self.facelets)
 
@@ -56,8 +56,7 @@ class State:
     @classmethod
     def from_scramble(cls, text: MovesLike, size: int = 3) -> "State":
         """A solved cube after these moves, held as they leave it."""
-        turns, pointing = read_turns(as_written(text))
-        return cls.solved(size).apply(Move(pointing[face], amount) for face, amount in turns)
+        return cls.solved(size).apply(scramble_moves(as_written(text), size))
 
     @classmethod
     def from_pieces(cls, pieces: Pieces) -> "State":
@@ -65,7 +64,7 @@ class State:
 
     @classmethod
     def solved(cls, size: int = 3) -> "State":
-        check_type("The size", size, Integral, "the number 3, or 2 for a 2x2")
+        check_type("The size", size, Integral, "a number, such as 3 for a 3x3")
         return cls("".join(face * size * size for face in FACES))
 
     @classmethod
@@ -80,12 +79,18 @@ class State:
             return (*free, -sum(free) % ways)
 
         pieces = Pieces(tuple(rng.sample(range(8), 8)), turns(8, 3))
-        if cls.solved(size).size == 3:
+        solved = cls.solved(size).facelets
+        if size % 2:
             edges = rng.sample(range(12), 12)
             if is_odd(edges) != is_odd(pieces.corners):
                 edges[0], edges[1] = edges[1], edges[0]
             pieces = pieces._replace(edges=tuple(edges), flips=turns(12, 2))
-        return cls.from_pieces(pieces)
+        letters = pieces.letters(size)
+        for slots in inner_orbits(size):  # like centres hide any parity, so every order of these can be reached
+            for slot, home in zip(slots, rng.sample(slots, len(slots)), strict=True):
+                for sticker, source in zip(slot, home, strict=True):
+                    letters[sticker] = solved[source]
+        return cls("".join(letters))
 
     @classmethod
     def _trusted(cls, facelets: str) -> "State":
@@ -99,19 +104,20 @@ class State:
 
     @cached_property
     def pieces(self) -> Pieces:
+        """Those that a 3x3 has too."""
         return read_pieces(self.facelets)
 
     @property
     def is_solved(self) -> bool:
-        """Whether each face has one colour; a 2x2 may be held any way up."""
+        """Whether each face has one colour; a cube of even size may be held any way up."""
         each = self.size**2
         return self.facelets == "".join(letter * each for letter in self.facelets[::each])
 
     def apply(self, moves: MovesLike) -> "State":
         stickers, size = self.facelets.encode(), self.size
-        for move in moves if isinstance(moves, Moves) else Moves(moves):
+        for move in moves if isinstance(moves, Moves) else moves_for(moves, size):
             # translate looks each source up among the stickers, several times as fast as indexing does
-            stickers = _sources(size, move.face, move.turns).translate(stickers.ljust(256))
+            stickers = _sources(size, move.face, move.turns, move.layers).translate(stickers.ljust(256))
         return self._trusted(stickers.decode())
 
     def __str__(self) -> str:
@@ -122,5 +128,9 @@ class State:
 
 
 @cache
-def _sources(size: int, face: str, turns: int) -> bytes:
-    return bytes(layer_turn(size, face, turns=turns))
+def _sources(size: int, face: str, turns: int, layers: int) -> bytes:
+    if 2 * layers > size:
+        raise InputError(
+            f"These moves are for a bigger cube than a {size}x{size}, as they turn {layers} layers at once."
+        )
+    return bytes(layer_turn(size, face, tuple(range(layers)), turns))

@@ -9,7 +9,7 @@ from math import isqrt
 from typing import NamedTuple
 
 from ..support import InputError
-from .geometry import CORNER_STICKERS, FACE_WORDS, FACES, SIZES
+from .geometry import CORNER_STICKERS, FACE_WORDS, FACES, SIZES, fixed_centres
 from .layouts import NET_ORDER as NET_ORDER
 from .layouts import ROWS, arranged, read_order
 from .pieces import CORNER_READINGS, IllegalCube, miscounted
@@ -89,27 +89,28 @@ def size_of(symbols: Sequence[str]) -> int:
     if len(symbols) in SIZES:
         return SIZES[len(symbols)]
     size = isqrt(len(symbols) // 6)
-    if size > 3 and not slips(symbols):
+    if size > max(SIZES.values()) and not slips(symbols):
         raise other_puzzle(f"This has {len(symbols)} stickers, so it is a {size}x{size}.")
-    count = miscounted(symbols, each=9 if len(symbols) > 39 else 4) if slips(symbols) <= 9 else ""
+    nearest = min(SIZES, key=lambda stickers: abs(stickers - len(symbols)))
+    count = miscounted(symbols, each=nearest // 6) if slips(symbols) <= 9 else ""
     raise IllegalCube(
-        f"A state has 54 stickers (24 for a 2x2), and this has {len(symbols)}. {count}".rstrip()
+        f"A state has 54 stickers (24 for a 2x2, 96 for a 4x4), and this has {len(symbols)}. {count}".rstrip()
         + f" Give the faces U R F D L B, each row by row. A solved cube is {EXAMPLE}."
     )
 
 
 def other_puzzle(evidence: str) -> IllegalCube:
     """The one refusal of a cube whose size is not in `SIZES`."""
-    return IllegalCube(f"{evidence} Only a 3x3 or a 2x2 can be solved.")
+    return IllegalCube(f"{evidence} Only a 2x2, a 3x3 or a 4x4 can be solved.")
 
 
 def name_faces(symbols: Sequence[str]) -> dict[str, str]:
     """The symbol that stands for each face."""
-    if size_of(symbols) == 3:
-        centres = symbols[4::9]
+    middles = fixed_centres(size_of(symbols))
+    if len(centres := symbols[middles]):
         if len(set(centres)) < 6:
             cause = f"The six centres must differ, and they read {' '.join(centres)}. Check the centres."
-            stickers = [9 * face + 4 for face, centre in enumerate(centres) if centres.count(centre) > 1]
+            stickers = [at for at in range(len(symbols))[middles] if centres.count(symbols[at]) > 1]
             count = miscounted(symbols)
             raise IllegalCube(f"{count} {cause}".strip(), "count" if count else "centres", stickers)
         if len(set(symbols)) == 6:
@@ -121,9 +122,9 @@ def name_faces(symbols: Sequence[str]) -> dict[str, str]:
 
 
 def _name_faces_by_corners(symbols: Sequence[str]) -> dict[str, str]:
-    """A 2x2 has no centres: take the first naming under which most corners exist, the usual ones before others."""
+    """Without fixed centres, take the first naming under which most corners exist, the usual ones before others."""
     kinds = sorted(set(symbols))
-    corners = [[symbols[sticker] for sticker in slot] for slot in CORNER_STICKERS[2]]
+    corners = [[symbols[sticker] for sticker in slot] for slot in CORNER_STICKERS[size_of(symbols)]]
     usual = (FACES, "WRGYOB", COLOURS, [colour.upper() for colour in COLOURS])
 
     def real_corners(naming: Sequence[str]) -> int:

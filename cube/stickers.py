@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from .geometry import CORNER_STICKERS, EDGE_STICKERS, FACES, SIZES
+from .geometry import CORNER_STICKERS, FACES, MIDDLE_EDGE_STICKERS, SIZES, fixed_centres, inner_orbits
 from .layouts import KNOWN_LAYOUTS, NET_ORDER, arranged, in_words, read_order
 from .links import StickersLink, read_link
 from .piece_text import read_piece_arrays, read_piece_names
@@ -118,8 +118,8 @@ def _told(fit: Stickers) -> str:
 
 def _faces_of(symbols: Sequence[str]) -> dict[str, str]:
     """The face that each symbol stands for, as far as that can be told."""
-    if SIZES[len(symbols)] == 3:
-        return dict(zip(symbols[4::9], FACES, strict=True))
+    if centres := symbols[fixed_centres(SIZES[len(symbols)])]:
+        return dict(zip(centres, FACES, strict=True))
     with suppress(IllegalCube):
         return {symbol: face for face, symbol in name_faces(symbols).items()}
     return {}
@@ -128,9 +128,12 @@ def _faces_of(symbols: Sequence[str]) -> dict[str, str]:
 def _wrong_pieces(symbols: Sequence[str]) -> int:
     """How many pieces are missing from the cube that these symbols show."""
     size, faces = SIZES[len(symbols)], _faces_of(symbols)
-    slots = CORNER_STICKERS[size] + (EDGE_STICKERS if size == 3 else ())
+    slots = CORNER_STICKERS[size] + MIDDLE_EDGE_STICKERS[size]
     readings = {tuple(faces.get(symbols[sticker], "") for sticker in slot) for slot in slots}
-    return len(slots) - len({frozenset(each) for each in readings if each in CORNER_READINGS or each in EDGE_READINGS})
+    found = {frozenset(each) for each in readings if each in CORNER_READINGS or each in EDGE_READINGS}
+    wings = [slots for slots in inner_orbits(size) if len(slots[0]) == 2]
+    seen = [{tuple(faces.get(symbols[sticker], "") for sticker in slot) for slot in slots} for slots in wings]
+    return len(slots) - len(found) + sum(len(EDGE_READINGS.keys() - each) for each in seen)
 
 
 def _colours(symbols: Sequence[str]) -> tuple[str | None, ...]:

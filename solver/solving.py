@@ -73,6 +73,10 @@ def find(
     `begun` is this cube's search from `begin_all`, if it has one.
     """
     given = as_given(state)
+    if (size := given.state.size) > 3:
+        raise InputError(
+            f"This cube has {6 * size**2} stickers, so it is a {size}x{size}, which cannot be solved here."
+        )
     goal = None if target is None else read_given_target(target, given.state.size)
     start, end = given.state, goal and goal.state
     known = given.way_to(goal) if known is None else known

@@ -216,7 +216,7 @@ def test_a_link_may_name_the_puzzle_and_end_at_its_set_up():
         (SINGMASTER.replace("DB ", "DX "), "Piece 7, DX, is not an edge"),
         ('{"cp": [0, 1]}', '"cp" must be 8 numbers'),
         ("https://example.com/?alg=R", "Links to example.com are not read"),
-        ("https://alg.cubing.net/?puzzle=4x4x4&alg=R", "another puzzle, the 4x4x4"),
+        ("https://alg.cubing.net/?puzzle=6x6x6&alg=R", "another puzzle, the 6x6x6"),
         ("https://alg.cubing.net/", "holds no moves"),
         (json.dumps({"state": str(State.solved()), "sure": False}), "not sure"),
     ],
