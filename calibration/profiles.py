@@ -23,6 +23,8 @@ _COMMENTS = {
     "controller": "how actions reach the motors",
     "board": "uno, nano, mega, leonardo, r4, esp32, pico or pi",
     "enable_high": "true for stepper drivers that are on when EN is high",
+    "overlap": "degrees before its neighbour's end at which a turn may start",
+    "reverse_overlap": "the same, for a turn that pushes its neighbour back",
     "conflicts": "motors that must never move together",
     "step": 'the driver\'s STEP, DIR and EN pins, such as 2 or "A0"',
     "reversed": "true if it turns its face anticlockwise when DIR is high",

@@ -10,6 +10,7 @@ from ..robot import Action, Profile
 from ..robot.connected import ConnectedRobot
 from ..robot.controllers.native.wiring import WiredStepper, Wiring
 from ..robot.operator import EmptyRig, Operator
+from ..robot.overlap import overlaps
 from ..robot.rigs import Pose, Step
 from ..robot.scan_paths import ScanPaths
 from ..support import DeviceError
@@ -26,6 +27,8 @@ _TRIAL = (1, 1, 1, 1, 2)
 def measure(robot: ConnectedRobot, person: Operator) -> Profile:
     """Run each kind of step on the empty rig. Its time is the board's own, plus the link's delay between actions."""
     profile, controller, rig = robot.profile, robot.controller, robot.profile.mechanics
+    if overlaps(profile.wiring):  # each action is timed whole, and the planner takes the overlaps off
+        controller.rewire(profile.wiring.model_copy(update={"overlap": None, "reverse_overlap": None}))
     walk = _every_kind(profile)
     predicted = [profile.wiring.seconds(step.action, pose) for pose, step in walk]
     doing = f"will make {len(walk)} actions, in about {sum(predicted):.0f} seconds."
@@ -42,6 +45,8 @@ def measure(robot: ConnectedRobot, person: Operator) -> Profile:
     elapsed = controller.clock() - began
     controller.perform(rig.release)
     controller.free()
+    if controller.wiring != profile.wiring:
+        controller.rewire(profile.wiring)
 
     taken = [guess if seconds is None else seconds for seconds, guess in zip(reported, predicted, strict=True)]
     delay = max(0, elapsed - sum(taken)) / len(walk)
@@ -81,6 +86,7 @@ def find_speeds(robot: ConnectedRobot, person: Operator) -> None:
         "its layers should be square, and half a turn from where they were. A solved cube shows a slip best."
     )
     wiring = Wiring.of(robot.profile.wiring, "Finding the top speed")
+    wiring = wiring.model_copy(update={"overlap": None, "reverse_overlap": None})  # those were for the old speeds
     person.pick_up(State.solved())
     robot.take_cube(person, how="Fit a cube on the shafts, any way up.")
     for side in "URF":

@@ -16,6 +16,7 @@ from ..cube.arguments import StateLike, as_given, as_state
 from ..cube.moves import MovesLike
 from ..support import CubebotError, InputError
 from .motors import Action
+from .overlap import overlapped_edges, overlaps
 from .plans import Plan, Stance, on_faces
 from .pocket_planner import plan_pocket
 from .profile import Profile
@@ -162,6 +163,12 @@ class _PoseGraph:
 
         rig, reached = profile.mechanics, list(profile.poses())
         self._poses = {frozenset(pose.items()): number for number, (pose, _) in enumerate(reached)}
+        if overlaps(profile.wiring):
+            [(pose, steps)] = reached
+            timed = [(step, profile.time(step, pose)) for step in steps]
+            edges, self._actions = zip(*overlapped_edges(profile.wiring, timed), strict=True)
+            self.machine = Machine(edges, [0], {edge.target for edge in edges}, whole_moves=True)
+            return
         self._actions = [step.action for _, steps in reached for step in steps]
         edges = [
             Edge(number, self._number(step.pose_after(pose)), profile.time(step, pose), step.turns, step.rotation)
@@ -186,7 +193,8 @@ class _PoseGraph:
         return self._poses[frozenset(pose.items())]
 
     def actions(self, moves: Moves, pose: Pose) -> tuple[Action, ...]:
-        return tuple(self._actions[edge] for edge in self.machine.cheapest_path(moves, self._number(pose)))
+        path = self.machine.cheapest_path(moves, self._number(pose))
+        return tuple(action for edge in path if (action := self._actions[edge]))
 
 
 def _graph_of(profile: Profile) -> _PoseGraph:

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ..cube import FACES, Move, Moves, State, notebook
 from ..cube.geometry import face_after_rotation
 from ..support import InputError
 from .motors import Action
+from .overlap import lead
 from .profile import Profile
 from .rigs import Pose, Step
 
@@ -67,10 +68,12 @@ class Routine:
         """Lets a person take the cube out."""
         return self.profile.mechanics.release if self.actions or self.stance else ()
 
-    @property
+    @cached_property
     def times(self) -> tuple[float, ...]:
-        """The predicted seconds of each action."""
-        return tuple(played.seconds for played in self._played[1:])
+        """The predicted seconds of each action: where two overlap, from the end of one to the end of the next."""
+        leads = [0, *(lead(self.profile.wiring, *pair) for pair in pairwise(self.actions))]
+        times = zip(self._played[1:], leads, strict=False)
+        return tuple(max(0, round(played.seconds - early, 6)) for played, early in times)
 
     @property
     def seconds(self) -> float:
@@ -92,7 +95,7 @@ class Routine:
         rig, stance = self.profile.mechanics, self.stance or Stance(self.profile.loaded_pose)
         played = [_Played(0, Moves(), stance)]
         for number, action in enumerate(self.actions, 1):
-            step = next((step for step in rig.steps(stance.pose) if step.action == action), None)
+            step = next((step for step in rig.steps(stance.pose) if step.is_made_by(action)), None)
             if step is None:
                 raise InputError(f"Action {number}, {action}, is not allowed at that point on this rig. Plan again.")
             self.profile.wiring.seconds(action, stance.pose)

@@ -13,6 +13,7 @@ from ..support import InputError
 from ..support.settings import Settings, spelt
 from .controllers import CONTROLLERS, NATIVE
 from .motors import Motors
+from .overlap import overlaps, why_no_overlap
 from .rigs import RIGS, Pose, Rig, Step
 
 _LONGEST_STEP_SECONDS = 30
@@ -44,6 +45,8 @@ class Profile(Settings):
         rig, pose = self.mechanics, {}
         if self.cube_size and self.cube_size not in rig.cube_sizes:
             raise ValueError(f"cube_size: the {self.rig} rig cannot hold a {self.cube_size}x{self.cube_size}")
+        if overlaps(self.wiring) and (reason := why_no_overlap(rig)):
+            raise ValueError(f"overlap: {reason}")
         for action in (*rig.start, *rig.load, *rig.release):
             self.wiring.seconds(action, pose)
             pose |= action.positions

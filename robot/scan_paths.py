@@ -134,7 +134,7 @@ class ScanPaths:
     def after_moves(self, viewpoint: Viewpoint, moves: Moves) -> Viewpoint:
         pose, walk = viewpoint.stance.pose, []
         for action in translate(moves, self._profile, stance=viewpoint.stance).actions:
-            walk.append(next(step for step in self.steps(pose) if step.action == action))
+            walk.append(next(step for step in self.steps(pose) if step.is_made_by(action)))
             pose = walk[-1].pose_after(pose)
         return viewpoint.then((*walk, *self.to_show(pose)))
 

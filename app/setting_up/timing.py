@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ...calibration.overlap import find_overlap
 from ...calibration.profiles import load_rig, save_profile
 from ...calibration.timing import find_speeds, measure
 from ...robot import Profile
@@ -10,7 +11,7 @@ from ..rig.session import RigSession
 
 
 def calibrate_timing(session: RigSession, name: str, *, faster: bool) -> tuple[Path, Profile]:
-    """With `faster`, the steppers' speed is first raised until they slip."""
+    """With `faster`, the steppers' speed is first raised until they slip, and then the overlap of their turns."""
     setup = session.setup
     if faster and not setup.profile.wiring.steppers:
         raise InputError(
@@ -25,6 +26,7 @@ def calibrate_timing(session: RigSession, name: str, *, faster: bool) -> tuple[P
         session.check_wiring()
         if faster:
             find_speeds(session.robot, session.operator)
+            find_overlap(session.robot, session.operator)
         profile = measure(session.robot, session.operator)
     for kind, seconds in profile.seconds.items():
         session.operator.tell(f"  {kind.replace('_', ' '):<16}{seconds:6.3f} s")

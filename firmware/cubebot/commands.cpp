@@ -103,6 +103,16 @@ void addConflict() {
   if (!line.refusal) conflicts[motor] |= others & ~only(motor);
 }
 
+void allowOverlap() {
+  uint8_t motor = motorCalled(line.takeLoneLetter(), 0, STEPPERS);
+  line.require(motors::known() & only(motor), reason::MOTOR);
+  uint16_t steps = line.takeNumber(0, MAX_STEPS / 2);
+  uint16_t reverseSteps = line.takeNumber(0, MAX_STEPS / 2);
+  requireEnd();
+  line.require(reverseSteps <= steps, reason::RANGE);
+  if (!line.refusal) motors::allowOverlap(motor, steps, reverseSteps);
+}
+
 void addButton(uint8_t &role) {
   uint8_t pin = takePin();
   requireEnd();
@@ -177,6 +187,7 @@ void obey() {
   else if (line.takeWord(PSTR("stepper"))) addStepper();
   else if (line.takeWord(PSTR("servo"))) addServo();
   else if (line.takeWord(PSTR("conflict"))) addConflict();
+  else if (line.takeWord(PSTR("overlap"))) allowOverlap();
   else if (line.takeWord(PSTR("button"))) addButton(buttonPin);
   else if (line.takeWord(PSTR("start"))) addButton(startPin);
   else if (line.takeWord(PSTR("power"))) setPower();

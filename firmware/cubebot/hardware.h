@@ -16,6 +16,7 @@ const uint8_t STEPPERS = 6;
 const uint8_t SERVOS = 8;
 const uint8_t UNWIRED = 255;  // in place of a pin
 const uint8_t TICKS_PER_SLICE = CUBEBOT_TICKS;
+const uint8_t SLICES = 8;  // that are worked out ahead: a power of two
 const uint16_t PARTS_PER_STEP = 256;
 const uint16_t MAX_PARTS_PER_SLICE = TICKS_PER_SLICE * PARTS_PER_STEP;
 const uint16_t MAX_STEP_RATE = TICKS_PER_SLICE * 1000;

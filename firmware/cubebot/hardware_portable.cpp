@@ -28,8 +28,6 @@ const uint16_t SERVO_FRAME = 20000;
 const uint16_t LONGEST_ABSENCE = 300;  // between two calls of keepTime(), on the slowest chip
 const uint16_t LONGEST_TICK = 130;     // that six steps take there
 
-const uint8_t SLICES = 8;  // a power of two
-
 // The R4 WiFi has no buffer for sending: write() returns when the bytes have gone, and availableForWrite() is always 0.
 #ifdef ARDUINO_UNOR4_WIFI
 const bool WRITING_WAITS = true;

@@ -16,7 +16,6 @@ namespace {
 const uint8_t COUNTS_PER_MICROSECOND = F_CPU / 8 / 1000000;
 const uint16_t SERVO_FRAME = 20000;
 const uint16_t SHORTEST_GAP = 100;
-const uint8_t SLICES = 8;  // a power of two
 
 // A pin for the interrupts, where digitalWrite is too slow. Unattached, it changes nothing.
 struct FastPin {

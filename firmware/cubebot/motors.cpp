@@ -6,7 +6,6 @@
 namespace {
 
 const uint16_t SERVO_START_MS = 700;  // a servo's first pulse makes it jump from wherever it is
-const uint8_t SLICES_PER_CALL = 3;    // so that a stop is heard however busy the steppers are
 
 uint32_t wholeMs(float ms) { return ms < 1 ? 1 : uint32_t(ms + 0.5f); }
 
@@ -16,6 +15,22 @@ struct Stepper : StepperSettings {
   bool forward;
   float halfAcceleration, topSpeed, rampMs, movingMs;  // in parts of a step and milliseconds
   uint32_t ms, legMs, parts, sentParts;
+  float leadMs, reverseLeadMs;          // its overlaps, as times
+
+  // How long the first so many steps of a leg take. The last take as long.
+  float msFor(uint16_t steps) const {
+    float rampSteps = 0.5f * speed * speed / acceleration;
+    hardware::keepTime();
+    float seconds = steps < rampSteps ? sqrt(2.0f * steps / acceleration) : (steps + rampSteps) / speed;
+    hardware::keepTime();
+    return 1000 * seconds;
+  }
+
+  // Neighbouring layers mesh like gears, so a turn in the same sense pushes this one back: that is a reverse cut.
+  bool isNearEnoughFor(const Stepper &next, bool nextForward) const {
+    float lead = forward == nextForward ? fmin(reverseLeadMs, next.reverseLeadMs) : fmin(leadMs, next.leadMs);
+    return !nextLeg && movingMs - ms <= fmin(lead, movingMs / 2);
+  }
 
   void begin(int16_t steps, bool withOvershoot) {
     int16_t beyond = !withOvershoot || !steps ? 0 : steps > 0 ? overshoot : -overshoot;
@@ -106,24 +121,10 @@ struct Servo : ServoSettings {
 
 Stepper steppers[STEPPERS];
 Servo servos[SERVOS];
-MotorSet added, pulsed;
+MotorSet added, pulsed, overlapping;
 bool holding;
 
-bool anyStepperMoving() {
-  for (const Stepper &stepper : steppers) {
-    if (stepper.moving()) return true;
-  }
-  return false;
-}
-
-void pushNextSlice() {
-  Slice slice = {};
-  for (uint8_t i = 0; i < STEPPERS; i++) {
-    slice.parts[i] = steppers[i].nextSlice();
-    if (steppers[i].forward != steppers[i].reversed) slice.directions |= 1 << i;
-  }
-  hardware::pushSlice(slice);
-}
+bool canOverlap(const Move &move) { return !(move.motors & ~overlapping) && !move.leastMs; }
 
 }  // namespace
 
@@ -167,6 +168,12 @@ void motors::add(uint8_t motor, const ServoSettings &settings) {
   hardware::attachServo(motor - STEPPERS, settings.pin);
 }
 
+void motors::allowOverlap(uint8_t stepper, uint16_t steps, uint16_t reverseSteps) {
+  steppers[stepper].leadMs = steppers[stepper].msFor(steps);
+  steppers[stepper].reverseLeadMs = steppers[stepper].msFor(reverseSteps);
+  overlapping |= only(stepper);
+}
+
 void motors::forget() {
   power(false);
   hardware::detachSteppers();
@@ -178,7 +185,7 @@ void motors::forget() {
     if (usesPin(pin)) hardware::letGo(pin);
   }
   for (Stepper &each : steppers) each = Stepper();
-  added = pulsed = 0;
+  added = pulsed = overlapping = 0;
 }
 
 void motors::power(bool on) {
@@ -202,9 +209,39 @@ void motors::begin(const Move &move) {
   advance(0);
 }
 
+bool motors::mayOverlap(const Move &last, const Move &next) {
+  if (!canOverlap(last) || !canOverlap(next) || stepping() & next.motors) return false;
+  for (const Stepper &ending : steppers) {
+    if (!ending.moving()) continue;
+    for (uint8_t i = 0; i < STEPPERS; i++) {
+      if (!(next.motors & only(i))) continue;
+      hardware::keepTime();
+      if (!ending.isNearEnoughFor(steppers[i], next.goals[i] > 0)) return false;
+    }
+  }
+  return true;
+}
+
+MotorSet motors::stepping() {
+  uint8_t all = 0, bit = 1;
+  for (const Stepper &each : steppers) {
+    if (each.moving()) all |= bit;
+    bit <<= 1;
+  }
+  return all;
+}
+
+void motors::pushSlice() {
+  Slice slice = {};
+  for (uint8_t i = 0; i < STEPPERS; i++) {
+    slice.parts[i] = steppers[i].nextSlice();
+    if (steppers[i].forward != steppers[i].reversed) slice.directions |= 1 << i;
+  }
+  hardware::pushSlice(slice);
+}
+
 bool motors::advance(uint32_t ms) {
-  for (uint8_t i = 0; i < SLICES_PER_CALL && hardware::hasRoomForSlice() && anyStepperMoving(); i++) pushNextSlice();
-  bool arrived = !anyStepperMoving() && !hardware::isStepping();
+  bool arrived = !hardware::isStepping() && !stepping();
   for (uint8_t i = 0; i < SERVOS; i++) {
     if (!servos[i].legMs) continue;
     servos[i].advance(ms);

@@ -41,13 +41,18 @@ const ServoSettings &servo(uint8_t motor);
 
 void add(uint8_t motor, const StepperSettings &settings);
 void add(uint8_t motor, const ServoSettings &settings);
+void allowOverlap(uint8_t stepper, uint16_t steps, uint16_t reverseSteps);
 void forget();
 
 bool powered();
 void power(bool on);
 
 void begin(const Move &move);
-bool advance(uint32_t ms);  // keeps the motors going, `ms` into the move; true once all have arrived
+bool mayOverlap(const Move &last, const Move &next);  // whether `next` may begin with the next slice
+
+MotorSet stepping();        // the steppers that have slices to come
+void pushSlice();           // their next millisecond
+bool advance(uint32_t ms);  // keeps the servos going, `ms` into the move; true once all motors have arrived
 void freeze();
 
 }  // namespace motors

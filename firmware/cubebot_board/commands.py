@@ -3,6 +3,7 @@
 from . import limits
 from .hardware import Hardware
 from .limits import PINS, PULSE_RANGE, PYTHON_PULSE_RANGE, SERVO_LETTERS, STEPPER_LETTERS
+from .motion import ms_for
 from .motors import Motors, Move, Servo, Stepper
 from .pca9685 import Pca9685
 from .runner import Runner
@@ -13,6 +14,7 @@ PRESS_MS = 30  # longer than the start button bounces
 _LETTERS = STEPPER_LETTERS + SERVO_LETTERS
 _PIN, _FLAG = (0, 255), (0, 1)
 _STEPPER_MOTION = (1, limits.MAX_STEP_ACCELERATION), (0, limits.MAX_OVERSHOOT_STEPS)
+_OVERLAP = (0, limits.MAX_STEPS // 2)
 _SERVO_MOTION = (100, 20000), (0, 300), (25, 2000)
 
 
@@ -110,6 +112,15 @@ class Commands:
         _require(len(words) > 1 and all(len(word) == 1 and word in _LETTERS for word in words), "syntax")
         self._conflicts.update(words[0] + other for other in words[1:] if other != words[0])
 
+    def _allow_overlap(self, words: "list[str]") -> None:
+        _require(words and len(words[0]) == 1 and words[0] in STEPPER_LETTERS, "syntax")
+        _require(self._is_known(words[0]), "motor")
+        steps, reverse_steps = _numbers(words[1:], _OVERLAP, _OVERLAP)
+        _require(reverse_steps <= steps, "range")
+        stepper = self._motors.steppers[words[0]]
+        motion = stepper.speed, stepper.acceleration
+        stepper.leads = ms_for(steps, *motion), ms_for(reverse_steps, *motion)
+
     def _add_button(self, words: "list[str]") -> None:
         self._button = self._button_pin(words, self._button)
 
@@ -175,6 +186,7 @@ _SET_UP = {
     "servo": Commands._add_servo,
     "pca9685": Commands._add_pca9685,
     "conflict": Commands._add_conflict,
+    "overlap": Commands._allow_overlap,
     "button": Commands._add_button,
     "start": Commands._add_start_button,
     "power": Commands._set_power,

@@ -30,6 +30,24 @@ class Leg:
         return round(math.copysign(covered, self.distance))
 
 
+def ms_for(steps: int, speed: int, acceleration: int) -> float:
+    """How long the first so many steps of a stepper's leg take. The last take as long."""
+    ramp = speed**2 / (2 * acceleration)
+    return 1000 * (math.sqrt(2 * steps / acceleration) if steps < ramp else (steps + ramp) / speed)
+
+
+def handover_ms(leg: Leg, leads: "tuple[float, float]", next_distance: float, next_leads: "tuple[float, float]") -> int:
+    """How far into a stepper's last leg another may start. Leads are a stepper's overlap and reverse overlap, in ms.
+
+    Neighbouring layers mesh like gears, so a turn in the same sense pushes this one back: that is a reverse cut.
+    The lesser lead counts, so that a fast motor does not run into a slow one.
+    """
+    is_reverse = (leg.distance > 0) == (next_distance > 0)
+    moving_ms = 1000 * leg.moving_seconds
+    lead = min(leads[is_reverse], next_leads[is_reverse], moving_ms / 2)
+    return min(math.ceil(moving_ms - lead), leg.ms)
+
+
 def legs(distance: int, overshoot: int, speed: int, acceleration: int = 0, pause_ms: int = 0) -> "list[Leg]":
     """Out past the goal by `overshoot`, and back."""
     beyond = overshoot if distance > 0 else -overshoot

@@ -1,7 +1,7 @@
 """The motors, and their paths through one move."""
 
 from .hardware import Hardware, ServoOutputs
-from .motion import SERVO_START_MS, Leg, legs, servo_legs
+from .motion import SERVO_START_MS, Leg, handover_ms, legs, servo_legs
 
 
 class Move:
@@ -17,6 +17,7 @@ class Stepper:
         self.step, self.direction, self.enable = numbers[:3]
         self.reversed, self.enable_high = map(bool, numbers[3:5])
         self.speed, self.acceleration, self.overshoot = numbers[5:]
+        self.leads: tuple[float, float] | None = None  # its overlap and its reverse overlap, in ms
 
 
 class Servo:
@@ -27,8 +28,8 @@ class Servo:
 
 
 class _Travel:
-    def __init__(self, motor: "Stepper | Servo", path: "list[Leg]", ms: int) -> None:
-        self.motor, self.legs = motor, path
+    def __init__(self, move: Move, motor: "Stepper | Servo", path: "list[Leg]", ms: int) -> None:
+        self.move, self.motor, self.legs = move, motor, path
         self.leg_began, self.covered = ms, 0
 
 
@@ -39,7 +40,8 @@ class Motors:
         self.steppers: dict[str, Stepper] = {}
         self.servos: dict[str, Servo] = {}
         self.powered = False
-        self.began = self._ends = 0
+        self.running: list[Move] = []  # more than one while they overlap
+        self._ends = 0
         self._travels: list[_Travel] = []
 
     def add_stepper(self, letter: str, stepper: Stepper) -> None:
@@ -67,7 +69,8 @@ class Motors:
         self.powered = on
 
     def begin(self, move: Move, ms: int) -> None:
-        self.began, self._ends = ms, ms + max(1, move.least_ms)
+        self.running.append(move)
+        self._ends = ms + max(1, move.least_ms)
         for letter, goal in move.goals.items():
             motor = self.steppers.get(letter) or self.servos[letter]
             overshoot = motor.overshoot * move.overshoot
@@ -80,7 +83,7 @@ class Motors:
                 self._set_pulse(motor, goal)
                 self._ends = max(self._ends, ms + SERVO_START_MS)
             if path:
-                self._travels.append(_Travel(motor, path, ms))
+                self._travels.append(_Travel(move, motor, path, ms))
 
     def advance(self, ms: int) -> None:
         """A leg begins only when the one before it is seen to end, so a late call never shortens a servo's pause."""
@@ -97,10 +100,26 @@ class Motors:
         self._travels = [travel for travel in self._travels if travel.legs]
 
     def finished(self, ms: int) -> bool:
-        return ms >= self._ends and not self._travels
+        """Whether the first of the running moves is."""
+        return ms >= self._ends and not any(travel.move is self.running[0] for travel in self._travels)
+
+    def overlap_begins(self, move: Move) -> "int | None":
+        """When a move may begin while others are running, if that is known yet."""
+        last = self.running[-1]
+        leads = {letter: each.leads for letter, each in self.steppers.items() if each.leads}
+        if last.least_ms or move.least_ms or any(letter not in leads for letter in list(last.goals) + list(move.goals)):
+            return None
+        moments = [0]
+        for travel in self._travels:
+            for letter, steps in move.goals.items():
+                if len(travel.legs) > 1 or travel.motor is self.steppers[letter]:
+                    return None
+                assert isinstance(travel.motor, Stepper) and travel.motor.leads
+                moments.append(travel.leg_began + handover_ms(travel.legs[0], travel.motor.leads, steps, leads[letter]))
+        return max(moments)
 
     def freeze(self) -> None:
-        self._travels, self._ends = [], 0
+        self.running, self._travels, self._ends = [], [], 0
 
     @property
     def stepping(self) -> bool:

@@ -30,6 +30,11 @@ class Program:
         """At rest, and no client is talking to it."""
         return not self._runner.queue and self.ms - self._heard_at > SILENCE_MS
 
+    @property
+    def deadlines(self) -> "list[int]":
+        """The moments at which a motor may start or stop."""
+        return self.motors.deadlines + [self._runner.overlap_begins or 0]
+
     def receive(self, data: bytes) -> None:
         for line in self._lines.feed(data):
             self._take(line)

@@ -6,7 +6,8 @@ from .motors import Motors, Move
 class Runner:
     def __init__(self, motors: Motors) -> None:
         self._motors = motors
-        self.queue: list[Move] = []  # the first is running
+        self.queue: list[Move] = []  # the running ones come first
+        self._first_began = 0  # or, if it overlapped another move, when that ended
         self.lock = ""
         self.taken = self.begun = self.done = self.last_ms = 0
 
@@ -23,11 +24,16 @@ class Runner:
     def enqueue(self, move: Move, ms: int) -> None:
         self.queue.append(move)
         self.taken = move.number
-        if len(self.queue) == 1:
-            self._begin_next(ms)
+        self._begin_next(ms)
+
+    @property
+    def overlap_begins(self) -> "int | None":
+        """When the next move may begin without waiting for the running ones, if that is known yet."""
+        running = len(self._motors.running)
+        return self._motors.overlap_begins(self.queue[running]) if 0 < running < len(self.queue) else None
 
     def advance(self, ms: int) -> bool:
-        """Keep the motors going. Tells whether a move has ended."""
+        """Keep the motors going. Tells whether a move has begun or ended."""
         if not self.queue:
             return False
         try:
@@ -35,15 +41,20 @@ class Runner:
         except OSError:
             self.stop("hardware")
             return True
-        if not self._motors.finished(ms):
-            return False
-        self.done, self.last_ms = self.queue.pop(0).number, ms - self._motors.began
-        self._begin_next(ms)
-        return True
+        before = self.begun, self.done
+        while self._motors.running and self._motors.finished(ms):
+            self._motors.running.pop(0)
+            self.done, self.last_ms = self.queue.pop(0).number, ms - self._first_began
+            self._first_began = ms
+        if self.queue:
+            self._begin_next(ms)
+        elif self.lock:
+            self._motors.power(False)
+        return (self.begun, self.done) != before
 
     def halt(self, lock: str) -> None:
         self.lock = self.lock or lock
-        self.queue = self.queue[:1]
+        self.queue = self.queue[: len(self._motors.running)]
         if not self.queue:
             self._motors.power(False)
 
@@ -54,11 +65,15 @@ class Runner:
         self._motors.power(False)
 
     def _begin_next(self, ms: int) -> None:
-        if self.queue:
-            self.begun = self.queue[0].number
-            try:
-                self._motors.begin(self.queue[0], ms)
-            except OSError:
-                self.stop("hardware")
-        elif self.lock:
-            self._motors.power(False)
+        """If its time has come."""
+        due = self.overlap_begins
+        if not self._motors.running:
+            self._first_began = ms
+        elif due is None or ms < due:
+            return
+        move = self.queue[len(self._motors.running)]
+        self.begun = move.number
+        try:
+            self._motors.begin(move, ms)
+        except OSError:
+            self.stop("hardware")

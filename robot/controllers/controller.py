@@ -138,7 +138,7 @@ class Controller(ABC):
             self.release()
 
     def halt(self) -> None:
-        """Finish the current action and drop the rest. Nothing moves again on this connection."""
+        """Finish each action that has begun, and drop the rest. Nothing moves again on this connection."""
         self._halting = True
 
     def stop(self) -> None:

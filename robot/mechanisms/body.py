@@ -5,6 +5,8 @@ from ...cube.geometry import OPPOSITE, Permutation, compose, layer_turn, orienta
 from ...support import DeviceError
 
 PLAY = 8.0  # degrees off square that a cube forgives
+CUT, REVERSE_CUT = 38.0, 32.0  # degrees of corner cutting: see `Body._jams`
+_ROUNDING = 1e-6  # degrees: a layer that has just arrived may seem to be this far past square
 
 
 class MechanicalFault(DeviceError):
@@ -19,12 +21,14 @@ class Body:
     """`stickers` and `angles` go by the rig's sides. An angle is what is left over after whole quarter turns.
 
     `backlash` is how many degrees a shaft, a base or fingers can turn either way before their layer follows.
+    `cuts` is how many degrees it cuts corners, forwards and in reverse, if it is held so that it can.
     """
 
-    def __init__(self, state: State, backlash: float = 0) -> None:
+    def __init__(self, state: State, backlash: float = 0, cuts: tuple[float, float] | None = None) -> None:
         self.stickers, self._size = state.facelets, state.size
         self._held = orientations(state.size)[0]  # all its rotations so far: a 2x2 has no centres to show them
         self._backlash, self._slack = backlash, dict.fromkeys(FACES, 0.0)
+        self._cuts = cuts
         self.angles = dict.fromkeys(FACES, 0.0)  # of each outer layer against the core
         self.tilts = dict.fromkeys("URF", 0.0)  # of the whole cube
         self.slipping = False
@@ -57,17 +61,29 @@ class Body:
     def turn(self, side: str, degrees: float) -> None:
         """Turn one layer clockwise, by a few degrees."""
         self.angles[side] += degrees
-        if abs(self.angles[side]) > PLAY:
-            for other in self.askew.keys() - {side, OPPOSITE[side]}:
+        for other in self.askew.keys() - {side, OPPOSITE[side]}:
+            if self._jams(self.angles[side], degrees, self.angles[other]):
                 raise MechanicalFault(
                     f"The cube jammed: the layer at {side} turned while the one at {other} was off square. "
-                    "Check the rig's wiring and positions."
+                    "Check the rig's wiring and positions, and lower any overlap in its profile."
                 )
         if quarters := round(self.angles[side] / 90):
             self.angles[side] -= 90 * quarters
             if not self.slipping:
                 self._permute(side, (0,), quarters)
             self.slipping = False
+
+    def _jams(self, angle: float, degrees: float, neighbour: float) -> bool:
+        """Whether a layer that has just turned by `degrees`, to `angle`, runs into a neighbour that is off square.
+
+        As it leaves square, it drags the neighbour's pieces the other way round, as one gear does another. A cube that
+        cuts corners gives way while the two are not too far out between them: further if that drags the neighbour home.
+        """
+        if not self._cuts:
+            return abs(angle) > PLAY
+        cut = self._cuts[0] if degrees * neighbour > 0 else self._cuts[1]
+        is_leaving = angle * degrees > 0 and abs(angle) > _ROUNDING
+        return is_leaving and abs(angle) + abs(neighbour) > cut
 
     def rotate(self, side: str, degrees: float) -> None:
         """Turn the whole cube clockwise about a side."""

@@ -7,7 +7,7 @@ from random import Random
 
 from ...cube import State
 from ..motors import Motors
-from .body import Body, MechanicalFault
+from .body import CUT, REVERSE_CUT, Body, MechanicalFault
 
 _STRIDE = 5.0  # degrees: less than a cube's play, so that no collision falls between two looks
 _JITTER = 2.0  # degrees of noise in a servo's pulses
@@ -25,12 +25,15 @@ class Mechanism(ABC):
     It has no mass and no friction, so it cannot tell whether a speed is too high.
     """
 
+    _cuts_corners = False  # fingers or a cover leave the pieces no room to give way
+
     def __init__(self, wiring: Motors, seed: int = 0) -> None:
         self._servos, self._steppers = wiring.servos, wiring.steppers
         self._marks = {name: dict(stepper.positions) for name, stepper in wiring.steppers.items()}  # in degrees
         for name, servo in wiring.servos.items():
             self._marks[name] = {position: _degrees(pulse) for position, pulse in servo.positions.items()}
         self.backlash = 0.0  # degrees, for the next cube that is loaded
+        self.cut, self.reverse_cut = CUT, REVERSE_CUT  # likewise
         self._cube: Body | None = None
         self._powered: Collection[str] = ()
         rng = Random(seed)
@@ -57,7 +60,11 @@ class Mechanism(ABC):
             if collision := self._collision():
                 raise MechanicalFault(f"{collision} Check the servos' positions.")
             if self._cube:
-                self._move(self._cube)
+                try:
+                    self._move(self._cube)
+                except MechanicalFault:
+                    self._angles = start | angles  # the motors skip the rest, so it must not reach the next cube
+                    raise
 
     def _check_range(self, motor: str) -> None:
         angle, marks = self._angles[motor], self._marks[motor]
@@ -75,7 +82,7 @@ class Mechanism(ABC):
         self._set_by_hand(self._cleared() | self._holding())
         if obstacle := self._obstacle():
             raise MechanicalFault(f"The cube cannot go in: {obstacle}. Run the rig's start actions first.")
-        self._cube = Body(state, self.backlash)
+        self._cube = Body(state, self.backlash, (self.cut, self.reverse_cut) if self._cuts_corners else None)
 
     def unload(self) -> None:
         """A hand takes the cube out, and moves the steppers' parts out of the way."""

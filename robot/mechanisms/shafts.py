@@ -6,9 +6,12 @@ from .mechanism import Mechanism
 
 
 class Shafts(Mechanism):
+    _cuts_corners = True
+
     def _move(self, cube: Body) -> None:
-        for side, angle in self._angles.items():
-            if angle != self._before[side]:
+        # A layer that is leaving square goes first, so that it meets its neighbour where that was, and not further on.
+        for side in sorted(self._angles, key=lambda side: abs(cube.angles[side])):
+            if (angle := self._angles[side]) != self._before[side]:
                 cube.drive(side, angle - self._before[side])
                 if abs(cube.angles[side]) > PLAY:  # a free neighbour would be dragged out of line
                     for neighbour in sorted(self._angles.keys() - {side, OPPOSITE[side]}):

@@ -23,6 +23,10 @@ class Step(NamedTuple):
     turns: tuple[Move, ...] = ()  # of the layers on one side, or on two opposite sides
     rotation: Move | None = None  # of the whole cube, about a side
     stepper_positions: tuple[tuple[str, str], ...] = ()  # where it leaves them: the action says only how far they go
+    other_ways: tuple[Action, ...] = ()  # that do just the same: a half turn can go anticlockwise
+
+    def is_made_by(self, action: Action) -> bool:
+        return action == self.action or action in self.other_ways
 
     def pose_after(self, pose: Pose) -> Pose:
         servos = {servo: str(position) for servo, position in self.action.positions.items()}
@@ -36,6 +40,7 @@ class Rig(ABC):
     loading: str  # tells a person how the cube goes in; {U} and {F} stand for those faces' colours
     camera: str = "F"  # the side that a fixed camera sees best
     cube_sizes: ClassVar[tuple[int, ...]] = (3,)  # that a rig of this kind can be built for
+    can_overlap: ClassVar[bool] = False  # whether each side has a stepper of its own, which never lets go
 
     start: tuple[Action, ...] = ()  # one servo each, in an order that is safe from any pose of the empty rig
     load: tuple[Action, ...] = ()  # take hold of the cube

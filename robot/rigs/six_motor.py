@@ -1,6 +1,7 @@
 """A stepper on each centre. Opposite faces can turn together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import combinations, product
 
 from ...cube import MOVES, Move
@@ -10,6 +11,8 @@ from ..motors import Action, Motors, Stepper
 from .rig import Pose, Rig, Step
 
 _KINDS = {(1,): "turn", (2,): "half_turn", (1, 1): "pair", (1, 2): "mixed_pair", (2, 2): "half_pair"}
+_WAYS = {1: (1,), 2: (2, -2), 3: (-1,)}  # by a move's turns: the quarters that its motor may make, the usual first
+_SUFFIXES = {1: "", -1: "'", 2: "2", -2: "2'"}
 
 
 def on_the_centres(sides: str) -> Motors:
@@ -23,6 +26,7 @@ def on_the_centres(sides: str) -> Motors:
 class SixMotor(Rig):
     preset = on_the_centres("URFDLB")
     loading = "Fit the cube on the shafts with {U} up and {F} towards the F motor."
+    can_overlap = True
 
     def __init__(self, wiring: Motors) -> None:
         super().__init__(wiring)
@@ -44,7 +48,14 @@ class SixMotor(Rig):
                 yield _together(first, second)
 
 
+@cache
 def _together(*moves: Move) -> Step:
-    turns = {move.face: -1 if move.turns == 3 else move.turns for move in moves}
-    kind = _KINDS[tuple(sorted(map(abs, turns.values())))]
-    return Step(Action(" ".join(map(str, moves)), turns=turns), kind, moves)
+    faces = [move.face for move in moves]
+    usual, *others = (_action(zip(faces, way, strict=True)) for way in product(*(_WAYS[move.turns] for move in moves)))
+    kind = _KINDS[tuple(sorted(map(abs, usual.turns.values())))]
+    return Step(usual, kind, moves, other_ways=tuple(others))
+
+
+def _action(turns_by_face: Iterable[tuple[str, int]]) -> Action:
+    turns = dict(turns_by_face)
+    return Action(" ".join(face + _SUFFIXES[quarters] for face, quarters in turns.items()), turns=turns)

@@ -53,9 +53,9 @@ class SimulatedBoard:
 
     def _advance(self, end: int) -> None:
         """Go on to the next moment at which something happens."""
-        now, motors = self.outputs.ms, self.program.motors
-        moments = [end, self._reset_at, self.outputs.next_frame, *(self._awake_at + ms for ms in motors.deadlines)]
-        if motors.stepping:
+        now, program = self.outputs.ms, self.program
+        moments = [end, self._reset_at, self.outputs.next_frame, *(self._awake_at + ms for ms in program.deadlines)]
+        if program.motors.stepping:
             moments.append(now + STEPPING_MS)
         self.outputs.move_clock(min(moment for moment in moments if moment and moment > now))
         if self.outputs.ms == self._reset_at:

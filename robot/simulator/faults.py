@@ -24,6 +24,8 @@ class Options(Settings):
     repeat: Chance = 0  # of each burst of bytes: one of the last few comes again
     stall: float | None = Field(default=None, gt=0)
     backlash: float = Field(default=0, ge=0, le=30)  # degrees by which a layer falls short of its motor
+    cut: float | None = Field(default=None, gt=0, le=45)  # degrees of overlap that the cube takes
+    reverse_cut: float | None = Field(default=None, gt=0, le=45)
     reset: ActionNumber = None
     unplug: ActionNumber = None
     hang: ActionNumber = None

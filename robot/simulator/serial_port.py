@@ -43,7 +43,10 @@ def prepare_bench(bench: Bench, options: Options) -> None:
             raise InputError(f"The state in the port's URL is no cube. {error}") from error
     if bench.cube:
         bench.profile.check_holds(bench.cube)
-    bench.mechanism.backlash = options.backlash or bench.mechanism.backlash
+    mechanism = bench.mechanism
+    mechanism.backlash = options.backlash or mechanism.backlash
+    mechanism.cut = options.cut or mechanism.cut
+    mechanism.reverse_cut = options.reverse_cut or min(mechanism.reverse_cut, mechanism.cut)
     if options.button and bench.wiring.stop_pin is None:
         raise InputError("The port's URL presses a stop button, but the rig has none. Give its profile a stop_pin.")
     bench.stall_speed = options.stall or bench.stall_speed

@@ -62,10 +62,14 @@ class Machine:
 
     Stance number `pose * len(orientations) + n` has the cube in `orientations[n]`: the symmetry that conjugates a move
     of the cube's faces into a move of the machine's sides. An arc is an edge in one orientation, numbered likewise.
+
+    With `whole_moves`, each axial move is made by a single edge. That is for costs which count on a change of axis.
     """
 
-    def __init__(self, edges: Sequence[Edge], starts: Collection[int], ends: Collection[int]) -> None:
-        self.edges, self.starts, self.ends = edges, starts, ends
+    def __init__(
+        self, edges: Sequence[Edge], starts: Collection[int], ends: Collection[int], *, whole_moves: bool = False
+    ) -> None:
+        self.edges, self.starts, self.ends, self.whole_moves = edges, starts, ends, whole_moves
         rotations = [_symmetry(edge.rotation) for edge in edges]
         orientations = [0]
         for orientation in orientations:  # the list grows until the rotations reach no more
@@ -95,7 +99,7 @@ class Machine:
             Edge(target, source, cost, Moves(turns).inverse(), rotation and rotation.inverse())
             for source, target, cost, turns, rotation in self.edges
         ]
-        return Machine(edges, self.ends, self.starts)
+        return Machine(edges, self.ends, self.starts, whole_moves=self.whole_moves)
 
     def cheapest_path(self, moves: Moves, pose: int) -> list[int]:
         """The edges that make these moves from a pose. Opposite faces may turn in any order, and any turn in parts."""
@@ -122,9 +126,11 @@ class Machine:
             made, costs = turns_of(axial), costs_during(at)
             while made or costs[0, stance] != costs_before[at][stance]:
                 arcs = arrivals[first_arrival[stance] : first_arrival[stance + 1]]
-                made_earlier = _turns_after(axial)[made, INVERSES[self.arc_moves[arcs]]]
+                moves_made = self.arc_moves[arcs]
+                made_earlier = _turns_after(axial)[made, INVERSES[moves_made]]
+                is_allowed = _turns_after(axial, self.whole_moves)[made_earlier, moves_made] != _NOT_ALLOWED
                 totals = costs[made_earlier, self.arc_sources[arcs]] + arc_costs[arcs]
-                best = np.where(made_earlier == _NOT_ALLOWED, NEVER, totals).argmin()
+                best = np.where(is_allowed, totals, NEVER).argmin()
                 path.append(int(arcs[best]) // len(self.orientations))
                 stance, made = self.arc_sources[arcs[best]], made_earlier[best]
         return path[::-1]
@@ -138,7 +144,7 @@ class Machine:
         reached[0] = costs
         changed = (reached < NEVER).any(axis=2)
         arcs = self.arc_targets, self.arc_moves, arc_costs
-        _bellman_ford(reached, changed, _turns_after(axial), *self._departures, *arcs)
+        _bellman_ford(reached, changed, _turns_after(axial, self.whole_moves), *self._departures, *arcs)
         return reached
 
 
@@ -160,7 +166,7 @@ def _arcs_by_stance(stances: np.ndarray, stance_count: int) -> tuple[np.ndarray,
 
 
 @cache
-def _turns_after(wanted: int) -> np.ndarray:
+def _turns_after(wanted: int, whole_moves: bool = False) -> np.ndarray:
     """[turns made, an arc's axial move]: the turns made after that arc, if it turns only faces that `wanted` turns."""
     faces = {move.face for move in moves_of([wanted])}
     after = np.full((TURNS_PER_AXIS, AXIAL_MOVES), _NOT_ALLOWED)
@@ -169,6 +175,8 @@ def _turns_after(wanted: int) -> np.ndarray:
         if axial == 0 or (axis_of(axial) == axis_of(wanted) and {move.face for move in moves_of([axial])} <= faces):
             first, second = divmod(turns_of(axial), 4)
             after[:, axial] = 4 * ((first_made + first) % 4) + (second_made + second) % 4
+    if whole_moves:
+        after[1:, 1:] = _NOT_ALLOWED
     return after
 
 

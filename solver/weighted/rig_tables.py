@@ -45,7 +45,8 @@ _FIELDS = layout(
 def tables_for(machine: Machine) -> Table:
     """They are named after the machine's rounded costs, so machines with nearly the same proportions share them."""
     description = machine.arc_targets, machine.arc_moves, arc_ticks(machine), [*machine.starts], [*machine.ends]
-    digest = hashlib.sha256(np.concatenate(description).astype("<i8").tobytes()).hexdigest()[:10]
+    as_bytes = np.concatenate(description).astype("<i8").tobytes() + b"whole moves" * machine.whole_moves
+    digest = hashlib.sha256(as_bytes).hexdigest()[:10]
     name = RIG_TABLE_PREFIX + digest
     return Table(name, _VERSION, _FIELDS, partial(_fill, machine), scratch=CORNER_CLASSES * PERMS_OF_8)
 

@@ -4,7 +4,8 @@ import pytest
 
 from cubebot.calibration import load_profile, save_profile
 from cubebot.cube import Moves, State
-from cubebot.robot import preset, translate
+from cubebot.firmware.cubebot_board import commands
+from cubebot.robot import Profile, preset, translate
 from cubebot.robot.profile_files import rig_names
 
 CUBE = State.from_scramble("R U2 F' L D B2 R2 L' U D")
@@ -50,6 +51,47 @@ def test_the_speed_settles_under_the_hidden_stall_speed(cubebot, converse, bench
     assert all(0.6 * stall < speed < 0.9 * stall for speed in speeds.values())
     result = cubebot("run", "--state", CUBE, "--rig", f"my-{rig}", "--port", port, "--json")
     assert result.json["solved"] is True
+
+
+def content(question, options):
+    """With the first speed of each axis, and with every overlap that the simulator lets pass."""
+    return options[1 if "a second" in question else 0]
+
+
+@pytest.mark.parametrize(
+    ("rig", "cube", "found"),
+    [
+        ("six-motor", "cut=27&reverse_cut=13", (21, 10)),
+        ("five-motor", "cut=17", (14, None)),
+        ("six-motor", "", (24, None)),
+    ],
+)
+def test_the_overlap_settles_under_the_hidden_tolerance(cubebot, converse, rig, cube, found):
+    port = f"sim://?{cube}"
+    code, shown = converse("calibrate", "timing", "--rig", rig, "--port", port, "--faster", answer=content)
+    assert code == 0, shown
+    profile = load_profile(f"my-{rig}")
+    assert (profile.wiring.overlap, profile.wiring.reverse_overlap) == found
+    result = cubebot("run", "--state", CUBE, "--rig", f"my-{rig}", "--port", port, "--json").json
+    assert result["solved"] is True
+    assert result["elapsed_seconds"] == pytest.approx(result["robot_seconds"], rel=0.02)
+
+
+@pytest.mark.parametrize(("question", "choice"), [("Try overlapped", 1), ("Corner cuts of 5", 2)])
+def test_a_refusal_or_a_stiff_cube_ends_an_earlier_overlap(converse, question, choice):
+    save_profile("mine", Profile(rig="six-motor", wiring=preset("six-motor").wiring.model_dump() | {"overlap": 20}))
+
+    def answer(asked, options):
+        return options[choice] if question in asked else content(asked, options)
+
+    assert converse("calibrate", "timing", "--rig", "mine", "--port", "sim://", "--faster", answer=answer)[0] == 0
+    assert load_profile("mine").wiring.overlap is None
+
+
+def test_an_older_firmware_gets_no_overlap_that_was_never_tried(converse, monkeypatch):
+    monkeypatch.delitem(commands._SET_UP, "overlap")
+    code, shown = converse("calibrate", "timing", "--port", "sim://", "--faster", answer=content)
+    assert (code, "too old" in shown, load_profile("my-six-motor").wiring.overlap) == (0, True, None)
 
 
 def test_motors_that_never_slip_stay_within_the_firmware(converse, benches):

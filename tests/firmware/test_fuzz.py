@@ -69,8 +69,10 @@ def test_garbage_never_moves_a_pin_or_hangs_the_board(sketch):
 def test_odd_commands_break_nothing(sketch):
     """In manual mode every line gets past the CRC and the numbering, and so into the parser."""
     rng, lines = Random(6), ["manual"]
+    others = ["conflict A B", "halt", "stop", "clear", "clear", "hello", "start 19", "stepper B 3 6 8 0 0 900 9000 0"]
+    others += ["overlap A 200 90", "overlap B 20 0", "move B-30", "move B40 O0"]
     for _ in range(20_000):
-        words = rng.choice([*SET_UP, *MOVES * 3, "conflict A B", "halt", "stop", "clear", "clear", "hello"]).split()
+        words = rng.choice([*SET_UP, *MOVES * 3, *others]).split()
         for _ in range(rng.randrange(3)):
             place, number = rng.randrange(len(words) + 1), rng.choice(NUMBERS.split())
             letter = chr(rng.randrange(32, 127)).replace("*", "A")

@@ -135,6 +135,79 @@ def test_queued_moves_follow_without_a_gap(board):
     assert times[-1] - times[0] == pytest.approx(4 * (800 / board.speed + 0.02), abs=0.008)
 
 
+def overlapping(board, steps=200, reverse_steps=80):
+    board.do(f"overlap A {steps} {reverse_steps}", f"overlap B {steps} {reverse_steps}")
+
+
+def steps_left(board, pin, other):
+    """Of the first pin's, when the other pin began."""
+    began = board.probe.times(other)[0]
+    return sum(count for each, seconds, count, *_ in board.probe.seen if each == pin and seconds > began)
+
+
+@pytest.mark.parametrize(("second", "most"), [("B-800", 200), ("B800", 80)])
+def test_a_move_begins_when_the_last_is_its_overlap_from_the_end(board, second, most):
+    overlapping(board)
+    board.do("move A800", f"move {second} O0")
+    board.finish()
+    first_report = 0.0055 * board.speed  # a first step comes late, and sim:// tells of steps only every 4 ms
+    assert most - first_report < steps_left(board, 2, 3) <= most
+    assert (board.probe.steps(2), abs(board.probe.steps(3))) == (800, 800)
+
+
+def test_the_board_gives_no_more_overlap_than_is_safe(board):
+    for command, reason in {
+        "overlap A 100 101": "range",
+        "overlap A 12801 0": "range",
+        "overlap C 100 100": "motor",
+        "overlap G 100 100": "syntax",
+        "overlap A 100": "syntax",
+    }.items():
+        assert (command, board.refusal(command)) == (command, reason)
+    board.do("overlap A 9000 9000")
+    for set_up, moves, most in [
+        ([], ["A800", "B800 O0"], 0),  # B has no overlap yet
+        (["overlap B 9000 9000"], ["A800", "B800 O0"], 400),
+        ([], ["A800 T10", "B800 O0"], 0),
+        ([], ["A800", "B800 O0 T10"], 0),
+        (["open", *steppers(board.speed), "power 1"], ["A800", "B800 O0"], 0),
+    ]:
+        board.probe.seen.clear()
+        board.do(*set_up, *(f"move {move}" for move in moves))
+        board.finish()
+        assert most * 0.8 <= steps_left(board, 2, 3) <= most
+    overlapping(board)
+    board.do("conflict A B")
+    assert board.refusal("move A1 B1") == "conflict"
+
+
+def test_a_move_is_done_only_when_its_last_step_is_made_and_a_halt_finishes_both(board):
+    overlapping(board, 400, 400)
+    first = board.number + 1
+    board.do("move A1600", "move B-1600 O0", "move A1600")
+    assert board.line(1).startswith(f"busy {first + 2} {first + 1} {first - 1} ")
+    assert board.say("halt").startswith(f"halting {first + 2} {first + 1} {first - 1} ")
+    assert board.line(1).startswith(f"halting {first + 2} {first + 1} {first} ")
+    assert board.probe.steps(2) == 1600
+    assert board.line(1).startswith(f"halted {first + 2} {first + 1} {first + 1} ")
+    assert (board.probe.steps(2), board.probe.steps(3), board.probe.pins[8]) == (1600, 1600, True)
+
+
+def test_a_stop_cuts_both_overlapping_moves_short(board):
+    overlapping(board, 400, 400)
+    first = board.number + 1
+    board.do("move A1600", "move B-1600 O0", "move A1600")
+    board.line(1)
+    board.wait(0.012)
+    assert board.say("stop").startswith(f"stopped {first + 2} {first + 1} {first - 1} ")
+    board.wait(0.1)
+    assert 1200 < board.probe.steps(2) < 1600 and 0 < board.probe.steps(3) < 400
+    board.do("clear", "power 1")
+    board.probe.seen.clear()
+    board.move("A7")
+    assert (board.probe.steps(2), board.probe.steps(3)) == (7, 0)
+
+
 def test_servos_start_alone_keep_their_speed_and_overshoot(board):
     board.wait(0.1)
     assert board.probe.widths(9) == []
@@ -316,6 +389,7 @@ def test_after_a_reset_or_the_watchdog_nothing_old_can_run(board, mishap):
 def test_both_boards_give_the_same_answers_to_odd_commands(connect, emulator):
     boards, rng = [connect("emulator://", "uno"), connect("sim://", "uno")], Random(1)
     commands = [*steppers(), *SERVOS, "open", "conflict A B G", "button 18", "power 1", "clear", "move A9 B-3 T5 O1"]
+    commands += ["overlap A 8 1", "start 19"]
     oddities = ["", "0", "-1", "1", "8", "19", "20", "256", "A", "G", "AB", "C3", "T-1", "-", "1234567890", "x", "move"]
     taken, reasons = 0, set()
     for _ in range(600):

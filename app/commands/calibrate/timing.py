@@ -14,7 +14,7 @@ def timing(
     controller: Controller = None,
     baud: Baud = None,
     ack: Ack = None,
-    faster: Annotated[bool, typer.Option("--faster", help="First raise the steppers' speed until they slip.")] = False,
+    faster: Annotated[bool, typer.Option("--faster", help="First find a safe speed, and overlap of turns.")] = False,
     yes: Yes = False,
 ) -> None:
     """Measure how long each action takes, so that plans are the fastest for your rig."""

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from ....firmware.cubebot_board.limits import PULSE_RANGE
+from ....firmware.cubebot_board.limits import MAX_ACTION_MS, PULSE_RANGE
 from ....support import DeviceError
 from ...errors import CannotConnect, PulseOutOfRange, RobotFault
 from ...motors import Action, Motors
@@ -24,7 +24,10 @@ _WHY_LOCKED = {
     "hardware": "The board could no longer drive its servos. If they are on a PCA9685, check its wires.",
     "silent": "The board heard nothing from this computer for too long, and halted. Check the cable.",
 }
-_WITHOUT = {"start": "the start button does nothing"}  # by the command that an older firmware lacks
+_WITHOUT = {  # by the command that an older firmware lacks
+    "overlap": "turns will not overlap, and take longer than planned",
+    "start": "the start button does nothing",
+}
 
 
 class NativeController(Controller):
@@ -202,11 +205,11 @@ class NativeController(Controller):
             batch.finish(status.ms / 1000 if batch.done + 1 == done else None)
         return done > before
 
-    def _bring_to_rest(self, seconds: float = 30.0) -> None:
-        link, at_once = self.link, self.stopping.is_set
-        deadline = link.clock() + _patience(seconds)
-        link.insist("stop" if at_once() else "halt", lambda status: status.state in (*LOCKS, "halting"))
-        while link.status.state == "halting" and not at_once() and link.clock() < deadline:
+    def _bring_to_rest(self, *, at_once: bool = False) -> None:
+        link, stopping = self.link, self.stopping.is_set
+        deadline = link.clock() + _patience(MAX_ACTION_MS / 1000)
+        link.insist("stop" if at_once or stopping() else "halt", lambda status: status.state in (*LOCKS, "halting"))
+        while link.status.state == "halting" and not (at_once or stopping()) and link.clock() < deadline:
             link.pump()
         if link.status.state == "halting":
             link.insist("stop", lambda status: status.state in LOCKS)
@@ -214,11 +217,9 @@ class NativeController(Controller):
     def _come_to_rest(self, batch: Batch, error: BaseException) -> int:
         link = self.link
         rig_is_sound = isinstance(error, RobotFault) and error.cause in ("refused", "journal", "halted")
-        if isinstance(error, DeviceError) and not rig_is_sound:
-            self.stop()
-        if link.alive and link.status.state not in LOCKS:
+        if link.alive and link.status.state not in LOCKS:  # the board's lock then holds until it is set up again
             with suppress(DeviceError):
-                self._bring_to_rest()
+                self._bring_to_rest(at_once=isinstance(error, DeviceError) and not rig_is_sound)
         link.pending = None
         self._note_progress(batch)
         return self._count_to(batch, link.status.begun) if link.status.state in LOCKS else batch.sent

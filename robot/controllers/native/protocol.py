@@ -31,7 +31,7 @@ class Status(NamedTuple):
     taken: int
     begun: int
     done: int
-    ms: int  # how long the last finished move took
+    ms: int  # how long the last finished move took, from the end of any that it overlapped
     presses: int = 0  # of the start button, since the board started
 
 
@@ -94,7 +94,12 @@ def setup_commands(wiring: Wiring) -> list[str]:
 
 def newer_commands(wiring: Wiring) -> list[str]:
     """The rest of the set-up. An older firmware does not know these, and the rig works without them."""
-    return [] if wiring.start_pin is None else [f"start {wiring.pin_number(wiring.start_pin)}"]
+    letters, commands = motor_letters(wiring), []
+    if wiring.overlap:
+        commands += ["overlap {} {} {}".format(letters[name], *wiring.overlap_steps(name)) for name in wiring.steppers]
+    if wiring.start_pin is not None:
+        commands.append(f"start {wiring.pin_number(wiring.start_pin)}")
+    return commands
 
 
 def move_command(wiring: Wiring, action: Action) -> str:

@@ -46,6 +46,7 @@ TITLES = {
     "pi": "Raspberry Pi",
 }
 MAX_STEPPERS, MAX_SERVOS = 6, 8
+MAX_OVERLAP = 45  # degrees: any further from its end, and a layer is nearer to where it began
 
 _SERVOS_ONLY = "on the Raspberry Pi cubebot drives servos only. Steppers need an Arduino, an ESP32 or a Pico"
 _FIRST_ANALOG_PIN = {"uno": 14, "nano": 14, "r4": 14, "leonardo": 18, "mega": 54}
@@ -139,6 +140,8 @@ class Wiring(Motors):
     start_pin: Pin | None = None  # likewise
     enable_high: bool = False  # the usual drivers are on when EN is low
     pca9685: Pca9685 | None = None
+    overlap: float | None = Field(default=None, ge=0, le=MAX_OVERLAP, strict=True)  # degrees
+    reverse_overlap: float | None = Field(default=None, ge=0, strict=True)  # for reverse cuts: see ../../overlap.py
 
     @classmethod
     def usual(cls, motors: Motors, board: BoardName | None = None) -> Self:
@@ -182,6 +185,12 @@ class Wiring(Motors):
             raise ValueError("pca9685: only an ESP32, a Pico or a Raspberry Pi can drive one. Use the Arduino's pins")
         if self.pca9685 and self.steppers:
             raise ValueError("pca9685: steppers need the sketch, which drives no PCA9685. Use the board's own pins")
+        return self
+
+    @model_validator(mode="after")
+    def _reverse_cuts_are_the_smaller(self) -> Self:
+        if (self.reverse_overlap or 0) > (self.overlap or 0):
+            raise ValueError(f"reverse_overlap: it must not be more than overlap, which is {self.overlap or 0:g}")
         return self
 
     @model_validator(mode="after")
@@ -252,6 +261,12 @@ class Wiring(Motors):
         if str(pin) not in map(str, PCA9685_CHANNELS):
             raise InputError(f"the PCA9685 has no channel {pin}: use 0 to {PCA9685_CHANNELS[-1]}")
         return int(pin)
+
+    def overlap_steps(self, stepper: str) -> tuple[int, int]:
+        """The overlap and the reverse overlap, rounded down."""
+        overlap, quarter = self.overlap or 0, self.steppers[stepper].steps(90)
+        reverse = overlap if self.reverse_overlap is None else self.reverse_overlap
+        return int(overlap * quarter / 90), int(reverse * quarter / 90)
 
     def seconds(self, action: Action, pose: Mapping[str, Position] | None = None) -> float:
         """How long the firmware takes, or an InputError if it would refuse."""

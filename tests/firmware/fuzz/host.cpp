@@ -65,7 +65,7 @@ void setPulse(uint8_t servo, uint16_t pulse) {
   if (pulse != last[servo]) printf("! pulse %d\n", last[servo] = pulse);
 }
 
-bool hasRoomForSlice() { return slicesAhead < 8; }
+bool hasRoomForSlice() { return slicesAhead < SLICES; }
 
 void pushSlice(const Slice &slice) {
   for (uint16_t parts : slice.parts) assert(parts <= MAX_PARTS_PER_SLICE);
