@@ -1,6 +1,6 @@
 """Following turns, in rendered videos of solves with fingers in the way.
 
-    python benchmarks/following.py [solves] [slips] [speed] [--count 40] [--first-seed 1000]
+    python benchmarks/following.py [solves] [slips] [speed] [real] [--count 40] [--first-seed 1000]
 
 The follower was tuned on seeds below 1000.
 """
@@ -13,14 +13,19 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from common import shared
 
 from cubebot.cube import MOVES, STANDARD_SCHEME, Move, Moves, State
 from cubebot.cube.geometry import orientations
 from cubebot.vision.following import TurnFollower, find_among
+from cubebot.vision.live import FrameSource
 from cubebot.vision.rendered import SOLVE_RATE, STYLES, RenderedCamera, corner_poses, random_fingertips, render_solve
 
 FRAME = (400, 300)
 TURNS = 20
+
+# Model-labelled. The video shows 33 of this cube's stickers, and the rest are one of the legal ways to fill it in.
+REAL_CUBE, REAL_TURNS = "FBFFUFRRFRURRRRUBBBFDDFDDRRLBBBDDBLDLLDLLFLUFULUUBULDU", "U' L' U' R' R' D L"
 
 
 class Solve(NamedTuple):
@@ -120,8 +125,19 @@ def speed(seeds):
     print(f"1280x720: {len(pictures) / (time.process_time() - start):.0f} frames a second on one core (target 30)")
 
 
+def real(_):
+    """One face is towards the camera, and thumbs often cover half of it."""
+    follower, turns, statuses = TurnFollower(State(REAL_CUBE)), Moves(), Counter()
+    with FrameSource(str(shared() / "photos/videos/turning-with-fingers.mp4")) as frames:
+        for picture, seconds in frames:
+            now = follower.feed(picture, seconds)
+            turns += now.turns
+            statuses[now.status] += 1
+    print(f"A real video of {REAL_TURNS}: saw {turns}. Frames: {dict(statuses)}. Sure at the end: {now.sure}")
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (solves, slips, speed)}
+    parts = {part.__name__: part for part in (solves, slips, speed, real)}
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=parts)
     parser.add_argument("--count", type=int, default=40)

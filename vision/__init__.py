@@ -3,6 +3,7 @@
     picture --finder/, pose/--> Face --sampling.py--> Reading --classifier/--> Scan
 
 scan.py joins those steps for photos, live/ for a camera that is shown the cube, and fixed/ for a camera on a rig.
+following/ watches a known cube for turns.
 rendered/ goes the other way, from a cube to pictures, for the demo and the tests.
 """
 

@@ -36,6 +36,7 @@ _WHOLE_TURN = 5.5
 _UNSEEN_TURN = 4.0  # while the cube was out of sight
 _LAYER_HELD_STILL = 1.0  # more, if it is the rest of the cube that has moved
 _ROTATION, _ROTATION_WHILE_UNTRACKED = 6.0, 2.0
+_TIE_BREAK = 0.01  # so that of two cubes that look alike, the one that was given first is taken
 _MIRRORED = 2.5  # at the start, if nobody has said
 
 # The costs of stickers.
@@ -75,7 +76,7 @@ class Beam:
     def of(cls, cubes: np.ndarray, evidence: Evidence, mirror: bool | None) -> Self:
         """These cubes [cube, sticker], in the holds that fit best. The evidence is not yet paid for."""
         priors = _MIRRORED * _IS_MIRRORED if mirror is None else np.where(mirror == _IS_MIRRORED, 0, np.inf)
-        return cls._best_of(cubes, np.broadcast_to(priors, (len(cubes), len(HOLDS))), evidence)
+        return cls._best_of(cubes, priors + np.linspace(0, _TIE_BREAK, len(cubes))[:, None], evidence)
 
     @classmethod
     def around(cls, cube: np.ndarray, hold: int, evidence: Evidence) -> Self:

@@ -23,8 +23,10 @@ _GAP = 0.4  # with no reading that fits, in which more than one thing may have h
 _LONG_TURN = 0.7  # a layer that seems to turn for longer may only be a way to excuse a misfit
 _LONG_GAP = 2.5  # after which the cube has to be found again
 _LOST_AFTER = 1.5  # of readings that fit nothing
+_LONGEST_TURN = 4.0
 _LONGEST_READING = 0.2
 
+_LOOKS = 8  # at a single picture, as if it were held still, which lets the shades be learnt
 _MOST_STEPS = 3  # between two readings
 
 # A reading fits a hypothesis unless more stickers disagree than this many, and this share of those that agree.
@@ -171,8 +173,10 @@ class TurnFollower:
             self._report(beam, evidence, seconds)
         if not beam or not _is_believed(beam, evidence):
             self._misfit_seconds += lasted
-            if self._misfit_seconds > _LOST_AFTER:
-                self._let_go("lost")
+        elif beam.turning[0] != AT_REST:  # a turning layer excuses any stickers, but not for ever
+            self._misfit_seconds += lasted * _LOST_AFTER / _LONGEST_TURN
+        if self._misfit_seconds > _LOST_AFTER:
+            self._let_go("lost")
 
     def _advanced(self, evidence: Evidence, after_a_gap: bool) -> Beam | None:
         """The beam after this evidence, or None if nothing fits it, as when the grid has slipped."""
@@ -238,7 +242,7 @@ def find_among(
     follower = TurnFollower(cubes, scheme, mirror=mirror)
     cube = find_cube(picture, cubes[0].size)
     readings = read_faces(picture, cube.faces) if cube and cube.faces else []
-    for look in range(8):
+    for look in range(_LOOKS):
         follower.see(cube and replace(cube, tracked=True), readings, look * _READ_EVERY)
     return [state for state in follower.now.candidates if state in cubes]
 
