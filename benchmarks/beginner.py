@@ -1,4 +1,4 @@
-"""The beginner's method, and "I'm lost": python benchmarks/beginner.py [CUBES] (timed, 2 minutes).
+"""The beginner's method, and "I'm lost": python benchmarks/beginner.py [CUBES] (timed, 1 minute).
 
 Each stage's goal is checked on the stickers alone, by rules that share nothing with the method.
 """
