@@ -1,4 +1,4 @@
-"""A lesson before a rendered camera: python benchmarks/lesson_camera.py [VIEWS [VIDEOS]] (5 minutes).
+"""A lesson before a rendered camera: python benchmarks/lesson_camera.py [VIEWS [VIDEOS]] (4 minutes).
 
 First "I'm lost" from one corner view, and then videos of a part of a lesson with one wrong turn in it.
 """
@@ -77,6 +77,6 @@ def measure(size, views, videos):
 
 
 if __name__ == "__main__":
-    views, videos = map(int, [*sys.argv[1:], *["100", "10"][len(sys.argv) - 1 :]])
+    views, videos = map(int, [*sys.argv[1:], *["50", "6"][len(sys.argv) - 1 :]])
     for size in (3, 2):
         measure(size, views, videos)

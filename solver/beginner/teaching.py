@@ -12,6 +12,7 @@ from functools import partial
 from itertools import takewhile
 
 from ...cube import FACES, STANDARD_SCHEME, Move, Moves, Scheme, State
+from ...cube.arguments import StateLike, as_state
 from ...support import CubebotError
 from .holds import FACINGS, Hold, listed, stickers_at
 from .lesson import Lesson, Piece, Stage, Step
@@ -21,12 +22,12 @@ FIRST_COLOUR = "white"
 _TOP_TURNS = (Moves(), *(Moves([Move("U", turns)]) for turns in (1, 3, 2)))
 
 
-def teach(state: State | str, scheme: Scheme = STANDARD_SCHEME) -> Lesson:
+def teach(state: StateLike, scheme: Scheme = STANDARD_SCHEME) -> Lesson:
     """The layer-by-layer solution of a 3x3 or a 2x2, in stages and steps for a person to follow.
 
     `scheme` gives the colours for its words.
     """
-    state = State.parse(state) if isinstance(state, str) else state
+    state = as_state(state)
     starts = list(_starts(state, scheme))
     furthest = max(start.head_start() for start in starts)
     lessons = [Lesson(state, scheme, tuple(_stages(start))) for start in starts if start.head_start() == furthest]

@@ -154,6 +154,6 @@ def test_the_camera_notices_a_wrong_turn_and_follows_to_the_solved_cube(lesson_o
     names = [str(turn.held) for turn in guide.turns]
     with_arrows = [name for name, _ in groupby(name for _, name, has_arrow in signs if has_arrow and name != "✓")]
     assert with_arrows == [*names[:5], "B'", *names[4:]]
-    told_off = [name for hint, name, _ in signs if "not the turn" in hint]
+    told_off = [name for hint, name, _ in signs if "went wrong" in hint]
     assert set(told_off) == {"B'"} and page.evaluate(READ)["fits"]
     assert len({(name[0], colour) for name, colour in page.evaluate(READ)["colours"]}) == 6

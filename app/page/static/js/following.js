@@ -4,7 +4,7 @@ import * as camera from "./camera.js";
 import { $, write } from "./dom.js";
 import { report, request, view } from "./server.js";
 
-const WRONG = "That was not the turn. The arrow puts it right.";
+const WRONG = "A turn went wrong. The arrow puts it right.";
 const HEAD = 4; // an arrow's head is as long as this many of its segments
 
 let wasOn = false;
@@ -44,7 +44,7 @@ export function draw(move) {
   show(wasOn);
   if (!wasOn) return;
   const { size = [4, 3], hint, arrow = [], halfway } = view.following;
-  const isWrong = Boolean(move?.mends && !hint);
+  const isWrong = Boolean(move?.mends && move.begins_step && !hint);
   const isHalf = Math.abs(move?.turns[0].degrees) === 180 && !halfway;
   camera.showPicture(view.following.picture);
   write("#hint", isWrong ? WRONG : hint);

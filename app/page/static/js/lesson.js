@@ -71,5 +71,6 @@ function showGroup(move, at) {
   const turns = sequence.map((name, index) =>
     element("span", { className: index < place ? "made" : "", ariaCurrent: index === place ? "step" : null }, name));
   const count = times > 1 ? [element("b", {}, `${repeat + 1} of ${times}`)] : [];
+  $("#group").hidden = sequence.length * times === 1; // the card shows a single turn
   $("#group").replaceChildren(element("small", {}, title), element("div", {}, ...turns, ...count));
 }

@@ -37,6 +37,8 @@ function showSolution() {
   $("#quickest").ariaPressed = !teaches;
   $("#teach-me").ariaPressed = teaches;
   $("#solve-step").classList.toggle("teaching", teaches);
+  $("#play").classList.toggle("primary", !teaches);
+  $("#step-on").classList.toggle("primary", teaches); // a learner goes at their own pace
   if (finding.show()) return;
   offer($("#target"), targets, target);
   caption(hold, { tagged: true });
