@@ -29,7 +29,10 @@ FINISHES = {
 
 
 def goals_hold(state, names):
-    """Whether the goals of these stages all hold, with some white face as the bottom."""
+    """Whether the goals of these stages all hold, with a face of the first stage's colour as the bottom."""
+    first = names[0].split()[0]  # white, unless a stage was finished on another colour already
+    roles = {first: "White", "Middle": "Middle"}
+    names = [f"{roles.get(colour, 'Yellow')} {part}" for colour, part in map(str.split, names)]
     size, colours = state.size, STANDARD_SCHEME.paint(state)
     for axis, sign in ((axis, sign) for axis in range(3) for sign in (1, -1)):
         faces = [set() for _ in range(6)]
@@ -40,7 +43,7 @@ def goals_hold(state, names):
                 faces[at // size**2].add(colours[at])
             if up == -size:
                 bottom = at // size**2
-        if all(len(face) <= 1 for face in faces) and faces[bottom] == {"white"}:
+        if all(len(face) <= 1 for face in faces) and faces[bottom] == {first.lower()}:
             return True
     return False
 
@@ -79,19 +82,20 @@ def slipped_cubes(guide, made):
 
 
 def measure(size, count):
-    rng, lessons, seconds = Random(size), [], []
-    for _ in range(count):
-        state, start = State.random(rng, size), process_time()
-        lessons.append(teach(state))
+    rng, seconds, lengths, faulty, white = Random(size), [], [], 0, 0
+    states = [State.random(rng, size) for _ in range(count)]
+    for state in states:
+        start, lesson = process_time(), teach(state)
         seconds.append(process_time() - start)
-    lengths = list(map(len, lessons))
-    print(f"{count:,} random {size}x{size} cubes: {sum(any(faults(each)) for each in lessons)} with a fault")
+        lengths.append(len(lesson))
+        faulty, white = faulty + any(faults(lesson)), white + lesson.stages[0].name.startswith("White")
+    print(f"{count:,} random {size}x{size} cubes: {faulty} with a fault, and {white:,} begun on white")
     print(f"  turns: mean {mean(lengths):.1f}, most {max(lengths)} (target for a 3x3: a mean of at most 120)")
     print(f"  processor time: mean {1000 * mean(seconds):.0f} ms, most {1000 * max(seconds):.0f} ms (target: 50)")
 
     asked = Counter()
-    for lesson in lessons[: count // 10]:
-        guide = Guide.of(lesson)
+    for state in states[: count // 10]:
+        guide = Guide.of(teach(state))
         made = rng.randint(1, len(guide.turns))
         lost = Lost.at(guide, made)
         asked.update(questions_to_find(lost, cube) for cube in slipped_cubes(guide, made))

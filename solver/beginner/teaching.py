@@ -7,9 +7,9 @@
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import takewhile
+from typing import NamedTuple
 
 from ...cube import FACES, STANDARD_SCHEME, Move, Moves, Scheme, State
 from ...cube.arguments import StateLike, as_state
@@ -37,8 +37,7 @@ def teach(state: StateLike, scheme: Scheme = STANDARD_SCHEME) -> Lesson:
     return lesson
 
 
-@dataclass(frozen=True)
-class _InHand:
+class _InHand(NamedTuple):
     """A cube as the learner holds it. Places and pieces are named by sides, as in method.py."""
 
     state: State
@@ -48,8 +47,8 @@ class _InHand:
     anchor: Piece = ()  # the corner that a 2x2 is built on, and held by
 
     def look(self, place: str) -> str:
-        stickers = stickers_at(place.translate(str.maketrans(FACES, self.facing)), self.state.size)
-        return "".join(FACES[self.belonging.index(self.state.facelets[sticker])] for sticker in stickers)
+        stickers = stickers_at(_pick(self.facing, place), self.state.size)
+        return _sides_of(self.belonging, "".join([self.state.facelets[sticker] for sticker in stickers]))
 
     def colours(self, piece: str) -> Piece:
         """The first colour comes first, as people say it."""
@@ -83,8 +82,15 @@ class _InHand:
         return Hold.of(self.state, self.scheme, self.facing, turns, next(corners, ""))
 
 
+@cache
 def _pick(letters: str, sides: str) -> str:
-    return "".join(letters[FACES.index(side)] for side in sides)
+    return sides.translate(str.maketrans(FACES, letters))
+
+
+@cache
+def _sides_of(letters: str, picked: str) -> str:
+    """The reverse of `_pick`."""
+    return picked.translate(str.maketrans(letters, FACES))
 
 
 def _starts(state: State, scheme: Scheme) -> Iterator[_InHand]:
@@ -148,10 +154,11 @@ def _put_in(cube: _InHand, colours: Piece, rules: StageRules) -> tuple[list[Step
 def _case_for(cube: _InHand, colours: Piece, rules: StageRules) -> tuple[PieceCase, _InHand, Moves]:
     """The case that this piece is in, the hold for it, and any turn of the top that must come first."""
     holds = list(cube.from_each_side())
+    states = [cube.after(top).state for top in _TOP_TURNS]  # the top is the same in every hold
     for case in rules.piece_cases:
         for held in holds:
-            for top in _TOP_TURNS if case.line_up else _TOP_TURNS[:1]:
-                piece = (held.after(top) if top else held).look(case.place)
+            for top, state in zip(_TOP_TURNS if case.line_up else _TOP_TURNS[:1], states, strict=False):
+                piece = held._replace(state=state).look(case.place)
                 fits = all(wanted in ("?", side) for wanted, side in zip(case.shows, piece, strict=True))
                 if fits and set(held.colours(piece)) == set(colours):
                     return case, held, top

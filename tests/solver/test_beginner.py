@@ -21,7 +21,8 @@ def begun(lesson):
 def test_each_stage_reaches_its_goal_and_keeps_the_earlier_ones(size):
     rng = Random(size)
     for _ in range(25):
-        assert list(faults(teach(State.random(rng, size)))) == []
+        lesson = teach(State.random(rng, size))
+        assert lesson.stages[0].name.startswith("White") and list(faults(lesson)) == []
 
 
 @pytest.mark.parametrize("size", [3, 2])
@@ -48,6 +49,7 @@ def test_a_half_solved_cube_starts_at_its_own_stage(size):
 def test_layers_that_were_finished_on_another_colour_are_kept():
     lesson = teach(State.from_scramble("R U R' U R U2 R'"))  # only the white layer is disturbed
     assert (lesson.stages[0].name, begun(lesson)[0]) == ("Yellow cross", "White face")
+    assert list(faults(lesson)) == []
 
 
 def test_it_loads_no_numba_and_needs_no_table(tmp_path, monkeypatch):
