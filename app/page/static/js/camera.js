@@ -32,18 +32,19 @@ export function scan(onOpen) {
     send: (frame) => request("scan/frame", frame),
     isWanted: () => view.camera?.source === "browser",
     onOpen,
+    facingMode: "environment",
     otherwise: "use photos",
     ifStopped: "The faces so far are kept: plug it in, and scan again.",
   });
 }
 
 /** Send frames for as long as they are wanted. `begin` and `send` resolve to what went wrong, as this does. */
-export async function film({ begin, send, isWanted, onOpen, otherwise, ifStopped = "Plug it in, and turn it on again." }) {
+export async function film({ begin, send, isWanted, onOpen, facingMode, otherwise, ifStopped }) {
   close();
   const attempt = closings;
   let mine;
   try {
-    mine = await navigator.mediaDevices.getUserMedia({ video: { width: 1280, height: 720, facingMode: "environment" } });
+    mine = await navigator.mediaDevices.getUserMedia({ video: { width: 1280, height: 720, facingMode } });
   } catch (error) {
     return `${WHY_NOT[error.name] ?? `The camera did not start (${error.message}). Try again`}, or ${otherwise}.`;
   }

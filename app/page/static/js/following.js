@@ -24,7 +24,9 @@ export async function start(made, onChange) {
     send: (frame) => request("solve/frame", frame),
     isWanted: () => view.following?.source === "browser",
     onOpen: onChange,
+    facingMode: "user", // both hands are on the cube, so a phone is propped up
     otherwise: "go on without it",
+    ifStopped: "Your place is kept: plug it in, and turn it on again.",
   });
   if (trouble) report(trouble);
   onChange();
