@@ -72,7 +72,7 @@ def measure(size, views, videos):
     runs = [follow(seed, size) for seed in range(videos)]
     delays = [min(soon) for times, _ in runs if (soon := [time for time in times if 0 <= time < 1.2])]
     print(f"  {videos} videos of {TURNS} turns and a wrong one: {sum(ends for _, ends in runs)} end at the true cube")
-    print(f"  wrong turn noticed before it was taken back: {len(delays)}, {median(delays or [0]):.1f} s after its start")
+    print(f"  noticed before it was taken back: {len(delays)}, {median(delays or [0]):.1f} s after its start")
     print(f"  right turns called wrong: {sum(not 0 <= time < 2 for times, _ in runs for time in times)}")
 
 
