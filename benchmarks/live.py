@@ -27,15 +27,19 @@ from cubebot.vision.live import FrameSource, LiveScan
 from cubebot.vision.rendered import STYLES, VIDEO_RATE, RenderedCamera, render_video
 
 
+def write_video(path, pictures):
+    writer = None
+    for picture in pictures:
+        writer = writer or cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), VIDEO_RATE, picture.shape[1::-1])
+        writer.write(picture)
+    writer.release()
+
+
 def replay(pictures, repeats=1):
     """Through a file. A transport stream is made longer by repeating its bytes."""
     with tempfile.TemporaryDirectory() as folder:
-        path, writer = Path(folder) / ("video.mp4" if repeats == 1 else "video.ts"), None
-        for picture in pictures:
-            codec = cv2.VideoWriter.fourcc(*"mp4v")
-            writer = writer or cv2.VideoWriter(str(path), codec, VIDEO_RATE, picture.shape[1::-1])
-            writer.write(picture)
-        writer.release()
+        path = Path(folder) / ("video.mp4" if repeats == 1 else "video.ts")
+        write_video(path, pictures)
         once = path.read_bytes()
         with path.open("ab") as file:
             file.writelines([once] * (repeats - 1))
@@ -48,6 +52,7 @@ def scan_video(pictures):
     for picture, seconds in replay(pictures):
         if live.feed(picture, seconds).done:
             break
+    live.catch_up()
     return live.scan
 
 

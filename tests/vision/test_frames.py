@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from cubebot.support import DeviceError, InputError
 from cubebot.vision.live import devices
@@ -81,6 +82,19 @@ def test_what_counts_as_a_moving_source(tmp_path, monkeypatch):
     (tmp_path / "2").mkdir()
     assert all(map(is_moving_source, ["0", "/dev/video1", "picamera", "rtsp://127.0.0.1/" + "a" * 300, "My cube.MOV"]))
     assert not any(map(is_moving_source, ["2", "U.jpg", "photos", r"C:\photos"]))
+
+
+def test_an_animated_gif_is_a_video_and_a_still_one_is_a_photo(tmp_path):
+    first, *others = (Image.fromarray(grey(10 * n)) for n in range(4))
+    first.save(tmp_path / "still.gif")
+    first.save(tmp_path / "moving.gif", save_all=True, append_images=others, duration=200, loop=0)
+    (tmp_path / "cut.gif").write_bytes((tmp_path / "moving.gif").read_bytes()[:20])
+    assert [is_moving_source(str(tmp_path / f"{name}.gif")) for name in ("moving", "still", "cut")] == [
+        True,
+        False,
+        False,
+    ]
+    assert read_all(tmp_path / "moving.gif") == [(n, n / 5) for n in range(4)]
 
 
 def test_a_video_gives_every_frame_at_its_own_time(tmp_path):

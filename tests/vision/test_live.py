@@ -217,7 +217,14 @@ def test_kept_faces_go_on_in_another_scan():
 
 @pytest.mark.parametrize(
     ("change", "faces"),
-    [({}, 2), ({"saved": 0}, 0), ({"version": 2}, 0), ({"faces": [[]]}, 0), ({"faces": "none"}, 0)],
+    [
+        ({}, 2),
+        ({"sides": {"0": ["first", "Q"]}}, 0),
+        ({"saved": 0}, 0),
+        ({"version": 2}, 0),
+        ({"faces": [[]]}, 0),
+        ({"faces": "none"}, 0),
+    ],
 )
 def test_the_first_format_of_kept_faces(change, faces):
     sample = json.loads(Path(__file__).with_name("unfinished-scan-1.json").read_text())

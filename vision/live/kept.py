@@ -9,9 +9,10 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
-from ...cube import COLOURS
+from ...cube import COLOURS, FACES
+from ...cube.geometry import SIZES
 from ...support import atomic_write, config_folder, read_text
-from ..reading import Reading
+from ..reading import Reading, Side
 
 KEPT_MINUTES = 15  # any later, it is hardly the same scramble
 _MOST_BYTES = 1_000_000  # sixty faces take a tenth of that
@@ -30,6 +31,7 @@ class _Kept(BaseModel):
     version: Literal[1]
     saved: float
     faces: list[list[_Sticker]] = Field(max_length=60)
+    sides: dict[int, Side] = {}  # by the index of a face. Older files have none, and their faces count as seen alone.
 
 
 def _path() -> Path:
@@ -47,8 +49,10 @@ def keep_faces(readings: Sequence[Reading]) -> None:
         ]
         for reading in readings
     ]
+    sides = {index: reading.side for index, reading in enumerate(readings) if reading.side}
+    kept = _Kept(version=1, saved=time.time(), faces=faces, sides=sides)
     with atomic_write(_path()) as file:
-        file.write(_Kept(version=1, saved=time.time(), faces=faces).model_dump_json(exclude_none=True).encode())
+        file.write(kept.model_dump_json(exclude_none=True).encode())
 
 
 def kept_faces() -> list[Reading]:
@@ -57,15 +61,18 @@ def kept_faces() -> list[Reading]:
         kept = _Kept.model_validate_json(read_text(_path(), _MOST_BYTES))
     except ValueError:
         return []
-    if abs(time.time() - kept.saved) > KEPT_MINUTES * 60 or {len(face) for face in kept.faces} not in ({4}, {9}):
+    is_of_one_cube = any({len(face) for face in kept.faces} == {size**2} for size in SIZES.values())
+    has_real_sides = {side.name for side in kept.sides.values()} <= set(FACES)
+    if abs(time.time() - kept.saved) > KEPT_MINUTES * 60 or not (is_of_one_cube and has_real_sides):
         return []
     return [
         Reading(
             np.array([sticker.samples for sticker in face]),
             np.array([sticker.chances for sticker in face]),
             known={place: sticker.known for place, sticker in enumerate(face) if sticker.known},
+            side=kept.sides.get(index),
         )
-        for face in kept.faces
+        for index, face in enumerate(kept.faces)
     ]
 
 

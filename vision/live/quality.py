@@ -33,7 +33,7 @@ _LEAST_SCORE = 0.8  # unless the frame cuts the face, which lowers the score by 
 
 # How much a view counts.
 _FULL_SHARPNESS = 2.2  # from here on, in full
-_GLARE_WEIGHT = 0.5
+_GLARE_WEIGHT = _ASKEW_WEIGHT = 0.5
 
 # Glare: a part of a sticker that is as bright as the rest, but paler.
 _OWN_CHROMA_PERCENTILE = 92  # of the sticker's pixels: its colour where there is no glare
@@ -93,9 +93,10 @@ class Quality:
 
     @property
     def weight(self) -> float:
-        """How much this view counts among others of its face: 1 if it is sharp, face on and free of glare."""
+        """How much this view counts among others of its face: 1 if it is sharp, face on and free of glare and fingers."""
         sharpness = min(1, (self.seams.sharpness - 1) / (_FULL_SHARPNESS - 1))
-        return self.facing**2 * sharpness * (_GLARE_WEIGHT if self.glare else 1)
+        glare, askew = _GLARE_WEIGHT if self.glare else 1, _ASKEW_WEIGHT if self._looks_askew() else 1
+        return self.facing**2 * sharpness * glare * askew
 
     def _looks_askew(self) -> bool:
         if self.face.score > _CERTAIN_SCORE:

@@ -6,6 +6,7 @@ from itertools import permutations, product
 
 import numpy as np
 
+from ...cube.geometry import SIZES
 from ..face import Face
 from ..pose import FittedCube, find_cube
 from ..pose.fitted_cube import SIDE_AXES
@@ -75,11 +76,13 @@ def _read(picture: np.ndarray, report: FrameReport) -> FrameReport:
     """With its views, or else with what is wrong with the most face-on of its faces."""
     if not (cube := report.cube) or not cube.faces:
         return report
-    if cube.size > 3:
+    if cube.size not in SIZES.values():
         return replace(report, hint=f"That is a {cube.size}x{cube.size}: only a 3x3 or a 2x2 can be read")
     qualities = [Quality.measure(picture, face, cube.facing(face.side)) for face in cube.faces]
-    if not (good := [quality for quality in qualities if not quality.fault]):
+    if all(quality.fault for quality in qualities):
         return replace(report, hint=str(qualities[0].fault))
+    # One face with straight seams vouches for the layers. What looks askew on another is then likelier a finger.
+    good = [quality for quality in qualities if quality.fault in (None, Hint.ASKEW)]
     readings = read_faces(picture, [quality.face for quality in good])
     views = tuple(View(each.face.side, reading, each) for each, reading in zip(good, readings, strict=True))
     return replace(report, views=views, hint=Hint.GLARE.value if good[0].glare else "")
