@@ -28,7 +28,7 @@ from .watcher import FrameReport, View
 _FEWEST_VIEWS = 3  # so that two can outvote one
 _LEAST_SECONDS = 0.19  # from its first view to its last
 _LEAST_SECONDS_UNDER_GLARE = 0.39  # long enough for the glare to move
-_LEAST_WEIGHT = 1.0  # of its views together, where a sharp one from straight ahead has 1
+_LEAST_WEIGHT = 0.6  # of its views together, where a sharp one from straight ahead has 1
 
 # Which views are kept.
 _MOST_VIEWS = 20
@@ -74,17 +74,19 @@ class _SideViews:
         self.progress = 1.0 if self.progress >= 1 else min(1.0, *shares)
 
     def compare(self, view: View) -> _Likeness:
-        """A finger may change a sticker or two, but a whole row's worth is another face or a turn."""
+        """Going by the stickers that show in both. One may be a fingertip, but two in a line are a turned layer."""
         before, now = self.reading, view.reading
-        change = np.median(log_levels(now.rgb) - log_levels(before.rgb), axis=0)
+        clear = np.minimum(now.chances[:, 0], before.chances[:, 0]) > _CLEARLY_SEEN
+        changes = log_levels(now.rgb) - log_levels(before.rgb)
+        change = np.median(changes[clear] if clear.sum() >= now.size else changes, axis=0)
         light = change.mean() + (change - change.mean()).clip(-_MOST_TINT, _MOST_TINT)
         differences = log_levels(now.samples)[:, :, None] - log_levels(before.samples)[:, None] - light
         in_use = (now.chances > 0)[:, :, None] & (before.chances > 0)[:, None]  # [sticker, sample, earlier sample]
         alike = ((colour_distances(differences) < _CHANGED) & in_use).any(axis=(1, 2))
-        clear = np.minimum(now.chances[:, 0], before.chances[:, 0]) > _CLEARLY_SEEN
-        if (clear & ~alike).sum() >= now.size:
+        changed = (clear & ~alike).reshape(now.size, now.size)
+        if changed.sum() >= now.size or max(*changed.sum(axis=0), *changed.sum(axis=1)) > 1:
             return _Likeness.CHANGED
-        return _Likeness.SAME if alike.mean() > 1 / 2 else _Likeness.UNCLEAR
+        return _Likeness.SAME if alike.sum() >= now.size + changed.sum() else _Likeness.UNCLEAR
 
 
 class _Sighting:
@@ -105,9 +107,7 @@ class _Sighting:
         if self.sides and (_Likeness.SAME not in likeness.values() or any(side.progress >= 1 for side in changed)):
             return False
         for view in views:
-            if likeness.get(view.side) is not _Likeness.SAME:
-                if view.side in self.sides and self.sides[view.side].progress >= 1:
-                    continue
+            if view.side not in self.sides or likeness[view.side] is _Likeness.CHANGED:
                 self.sides[view.side] = _SideViews(Side(self.name, view.side))  # any earlier views were false starts
             self.sides[view.side].add(view, seconds)
         return True
