@@ -24,7 +24,7 @@ from cubebot.vision import load_image, scan_images
 from cubebot.vision.albums import image_paths
 from cubebot.vision.drawing import INK, draw_grid
 from cubebot.vision.live import FrameSource, LiveScan
-from cubebot.vision.rendered import STYLES, VIDEO_RATE, RenderedCamera, render_video
+from cubebot.vision.rendered import STYLES, VIDEO_RATE, RenderedCamera, render_tumble, render_video
 
 
 def write_video(path, pictures):
@@ -116,7 +116,7 @@ def rendered(count=30):
         if result != "right and sure":
             print(f"  seed {seed}: {result}. {scan.problem if scan else ''}")
     right = tally["right and sure"] + tally["right, in doubt"]
-    print(f"{count} rendered tumbles: {right} right ({right / count:.0%}; target 90%)", end=", ")
+    print(f"{count} rendered cubes, shown face by face: {right} right ({right / count:.0%}; target 90%)", end=", ")
     print(f"{tally['right and sure']} of them sure; {tally['WRONG AND SURE']} wrong and sure (target 0)")
 
 
@@ -160,20 +160,25 @@ def speed():
     """Decoding, scanning and drawing the window's picture."""
     rooms = [RenderedCamera(seed, frame=(1280, 720)).room for seed in range(6) for _ in range(20)]
     videos = {seed: large_video(seed, FACES) for seed in range(3)}
-    rates, delays = {}, []
-    for name, video in {**videos, "rooms": rooms}.items():
+    tumble = render_tumble(RenderedCamera(3, frame=(1280, 720)), State.random(random.Random(3), 3), seed=3)
+    rates, cpu_times, delays = {}, {}, []
+    for name, video in {**videos, "tumble": tumble, "rooms": rooms}.items():
         live, start, captures = LiveScan(), None, 0
         for count, (picture, seconds) in enumerate(replay(video)):
             before = time.perf_counter()
-            start = start or before
+            if not start:
+                start, cpu_start = before, time.process_time()
             progress = live.feed(picture, seconds)
             paint(picture, progress, Layout.around(picture, progress))
-            if progress.captures > captures:  # a new face comes to rest every 1.2 s
+            if progress.captures > captures and name in videos:  # a new face comes to rest every 1.2 s
                 captures = progress.captures
                 delays.append(seconds % 1.2 + time.perf_counter() - before)
             rates[name] = (count + 1) / (time.perf_counter() - start)
-    empty = rates.pop("rooms")
+            cpu_times[name] = round(1000 * (time.process_time() - cpu_start) / (count + 1))
+    print(f"Milliseconds of CPU for a frame: {cpu_times}")
+    empty, tumbling = rates.pop("rooms"), rates.pop("tumble")
     print(f"1280x720, slowest of {len(rates)} whole scans: {min(rates.values()):.0f} frames a second (target 30)")
+    print(f"1280x720, tumbling: {tumbling:.0f} frames a second (target 30)")
     print(f"1280x720, no cube in view: {empty:.0f} frames a second (target 30)")
     print(f"From a face at rest to the net, {len(delays)} captures:", end=" ")
     print(f"median {np.median(delays):.2f} s, longest {max(delays):.2f} s (target 0.5)")

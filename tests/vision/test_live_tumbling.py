@@ -66,7 +66,7 @@ def test_shared_edges_settle_a_cube_whose_six_faces_tie():
 
 def test_a_layer_turned_in_mid_tumble_never_gives_the_old_cube():
     turned, live = CUBE.apply(Moves.parse("U")), LiveScan()
-    watch(live, tumble(CUBE)[:15] + list(itertools.islice(render_tumble(camera(), turned, seed=1, step=2), 15, None)))
+    watch(live, tumble(CUBE)[:32] + list(itertools.islice(render_tumble(camera(), turned, seed=1, step=2), 32, None)))
     assert live.progress.captures > 6
     assert not live.scan.sure or live.scan.state == turned
 

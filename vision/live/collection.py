@@ -52,7 +52,7 @@ class Collection:
         older = [reading for reading in readings if reading not in newest]
         if any(turned_between(earlier, later) for earlier in older for later in news if later.side in _sides(newest)):
             return replace(self.of(newest), turned=True)
-        if self.scan.missing and size == 3:  # lest a repeat be taken for a missing face
+        if self.scan.missing and size > 2:  # lest a repeat be taken for a missing face. A 2x2's faces may be alike.
             alone = [each for each in older if not each.known and sum(_seen_together(each, it) for it in older) == 1]
             repeated = [each for each in alone if any(are_duplicates(each, later) for later in newest)]
             readings = [reading for reading in readings if reading not in repeated]

@@ -26,7 +26,7 @@ def prompt_for(scan: Scan, turned: bool) -> str:
         return "The cube is read"
     if turned and scan.missing:
         return "A layer has been turned. Show the other faces again"
-    by_centres = scan.size == 3 and scan.scheme.has_centres
+    by_centres = scan.size % 2 == 1 and scan.scheme.has_centres
     if scan.missing and not by_centres:
         return f"Show another face: {len(scan.missing)} to go"
     if scan.missing:

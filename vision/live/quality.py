@@ -93,7 +93,7 @@ class Quality:
 
     @property
     def weight(self) -> float:
-        """How much this view counts among others of its face: 1 if it is sharp, face on and free of glare and fingers."""
+        """How much this view counts among others of its face: 1 if it is sharp, face on and unobstructed."""
         sharpness = min(1, (self.seams.sharpness - 1) / (_FULL_SHARPNESS - 1))
         glare, askew = _GLARE_WEIGHT if self.glare else 1, _ASKEW_WEIGHT if self._looks_askew() else 1
         return self.facing**2 * sharpness * glare * askew

@@ -19,6 +19,8 @@ _READING_INTERVAL = 0.055  # frames that come sooner tell the same story, and th
 _LONGEST_GAP = 0.25  # for which the cube may be lost, and still have turned too little to mistake its sides
 _HINT_DELAY = 2.5  # before saying that there is no cube: longer than it takes to turn one over
 
+_STEEP = 0.55  # the cosine of the angle at which a side is seen. A cube always has one that faces the camera more.
+
 
 @dataclass(frozen=True)
 class View:
@@ -62,7 +64,10 @@ class CubeWatcher:
         if self._seen_at is None:
             self._seen_at = seconds
         was_in_last_frame, dark = self._fitted is not None, is_dark(picture)
-        self._fitted = cube = None if dark else find_cube(picture, near=self._fitted)
+        cube = None if dark else find_cube(picture, near=self._fitted)
+        if cube and cube.tracked and _has_only_steep_faces(cube):
+            cube = find_cube(picture) or replace(cube, faces=())
+        self._fitted = cube
         if cube is None:
             return FrameReport(hint=Hint.DARK if dark else Hint.NO_FACE * (seconds - self._seen_at > _HINT_DELAY))
         followed = False
@@ -70,6 +75,11 @@ class CubeWatcher:
             cube, followed = _named_as_before(cube, self._rotation), True
         self._rotation, self._seen_at = cube.rotation, seconds
         return FrameReport(cube, followed)
+
+
+def _has_only_steep_faces(cube: FittedCube) -> bool:
+    """The tracker may have slipped, as one row of a face can pass for a whole side seen at a slant."""
+    return bool(cube.faces) and all(cube.facing(face.side) < _STEEP for face in cube.faces)
 
 
 def _read(picture: np.ndarray, report: FrameReport) -> FrameReport:
