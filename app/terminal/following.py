@@ -4,11 +4,9 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 from rich.console import Group
-from rich.live import Live
 from rich.text import Text
 
 from ...cube import STANDARD_SCHEME, GivenCube, State
@@ -24,6 +22,7 @@ from ..job.watching import Watch
 from ..window.following import FollowingWindow
 from ..window.pane import why_no_window
 from . import messages, print_json, show_net, tell
+from .live_view import RedrawnView
 
 _LONGEST_PAUSE = 0.2  # seconds between two frames of a video
 
@@ -89,20 +88,12 @@ def _why_not_sure(watch: Watch) -> str:
     )
 
 
-class _TerminalView:
-    """Redraws in place on a terminal. Into a file or a pipe, it prints each turn and each change of status."""
+class _TerminalView(RedrawnView):
+    """Into a file or a pipe, it prints each turn and each change of status."""
 
     def __init__(self, watch: Watch) -> None:
         self._watch, self._status = watch, ""
-        self._display = Live(console=messages, get_renderable=self._draw, transient=True, redirect_stdout=False)
-
-    def __enter__(self) -> Self:
-        if messages.is_interactive:
-            self._display.start(refresh=True)
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._display.stop()
+        super().__init__(self._draw)
 
     def show(self, picture: np.ndarray, pause: float) -> bool:
         now = self._watch.now

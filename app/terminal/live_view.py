@@ -1,5 +1,6 @@
 """A live scan where there is no display: the net fills in the terminal."""
 
+from collections.abc import Callable
 from typing import Self
 
 import numpy as np
@@ -14,13 +15,11 @@ from ..scan.session import ScanSession
 from . import messages, show_net, tell
 
 
-class TerminalView:
-    """Redraws in place on a terminal. Into a file or a pipe, it prints the net only when that changes."""
+class RedrawnView:
+    """On a terminal, this keeps redrawing in place, and leaves nothing behind."""
 
-    def __init__(self, session: ScanSession) -> None:
-        self._session = session
-        self._printed: object = None
-        self._display = Live(console=messages, get_renderable=self._draw, transient=True, redirect_stdout=False)
+    def __init__(self, draw: Callable[[], Group]) -> None:
+        self._display = Live(console=messages, get_renderable=draw, transient=True, redirect_stdout=False)
 
     def __enter__(self) -> Self:
         if messages.is_interactive:
@@ -29,6 +28,15 @@ class TerminalView:
 
     def __exit__(self, *_: object) -> None:
         self._display.stop()
+
+
+class TerminalView(RedrawnView):
+    """Into a file or a pipe, it prints the net only when that changes."""
+
+    def __init__(self, session: ScanSession) -> None:
+        self._session = session
+        self._printed: object = None
+        super().__init__(self._draw)
 
     def show(self, picture: np.ndarray, pause: float) -> bool:
         """As the window's, but there is no picture to pause for and no key to end the scan."""
