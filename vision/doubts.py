@@ -42,7 +42,7 @@ class Retake:
     """The face that a new picture would help most. As text it reads "the red centre again (R.jpg)"."""
 
     face: str  # its letter in the net
-    centre: str | None = None  # the colour of its centre; a 2x2 has none
+    centre: str | None = None  # the colour of its centre; a 2x2 or a 4x4 has none
     source: str = ""  # the picture that shows it now
 
     def __str__(self) -> str:

@@ -51,7 +51,7 @@ def judge(colours: Colours, scheme: Scheme, evidence: Evidence) -> Verdict:
     size = SIZES[len(colours)]
     unclear = sticker_names(evidence.unclear, size)
     if missing := tuple(face for face in FACES if not all(colours[at] for at in stickers_of(face, size))):
-        centres = tuple(scheme[face] for face in missing if size == 3 and scheme.has_centres)
+        centres = tuple(scheme[face] for face in missing if size % 2 and scheme.has_centres)
         return Verdict(scheme, (FacesMissing(missing, centres, evidence.was_whole),), unclear, missing=missing)
 
     cube = cube_or_fault(colours, scheme)
@@ -75,7 +75,7 @@ def judge(colours: Colours, scheme: Scheme, evidence: Evidence) -> Verdict:
 
 def cube_or_fault(colours: Colours, scheme: Scheme) -> State | IllegalCube:
     """The cube that a whole net shows, or why there is none."""
-    if SIZES[len(colours)] == 2:  # it has no centres to name its faces, so they keep their names if they can
+    if SIZES[len(colours)] % 2 == 0:  # no fixed centres name its faces, so they keep their names if they can
         with suppress(IllegalCube):
             return State("".join(FACES[scheme.colours.index(str(colour))] for colour in colours))
     try:
@@ -98,4 +98,4 @@ def _retake(stickers: frozenset[int], size: int, scheme: Scheme) -> Retake | Non
     if not stickers:
         return None
     face = max(FACES, key=lambda face: len(stickers.intersection(stickers_of(face, size))))
-    return Retake(face, scheme[face] if size == 3 and scheme.has_centres else None)
+    return Retake(face, scheme[face] if size % 2 and scheme.has_centres else None)

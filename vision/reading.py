@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..cube import FACES
+from ..cube.geometry import SIZES
 from ..support import InputError
 from .face import Face
 
@@ -54,13 +55,16 @@ class Reading:
 
     @classmethod
     def from_rgb(cls, rgb: Sequence[Any] | np.ndarray, name: str | None = None, *, fixed: bool = False) -> Reading:
-        """Nine or four (red, green, blue) readings on any one scale, with None for a sticker that was not seen."""
+        """A (red, green, blue) reading of each sticker, on any one scale, with None for one that was not seen."""
         try:
             values = np.array([(0, 0, 0) if each is None else each for each in rgb], float)
         except (TypeError, ValueError, OverflowError):
             values = np.empty(0)
-        if values.shape not in ((9, 3), (4, 3)) or not ((values >= 0) & (values < _LARGEST_VALUE)).all():
-            raise InputError("A face needs nine readings (four on a 2x2), each three numbers from 0 to 1e12, or None.")
+        is_a_face = 6 * len(values) in SIZES and values.shape[1:] == (3,)
+        if not is_a_face or not ((values >= 0) & (values < _LARGEST_VALUE)).all():
+            raise InputError(
+                "A face needs nine readings (four on a 2x2, 16 on a 4x4), each three numbers from 0 to 1e12, or None."
+            )
         chances = np.array([(0 if each is None else FULL_TRUST, 0) for each in rgb], float)
         return cls(np.stack([values, values], 1), chances, name, fixed)
 

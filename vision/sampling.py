@@ -16,7 +16,8 @@ from uuid import uuid4
 
 import numpy as np
 
-from ..support import InputError
+from ..cube.geometry import SIZES
+from ..cube.state_text import other_puzzle
 from .face import Face, project
 from .reading import FULL_TRUST, Reading, Side
 
@@ -52,15 +53,15 @@ _ENOUGH_IN_MODES = 0.6  # with less in its two modes together, the piece shows c
 def read_face(image: np.ndarray, face: Face, name: str | None = None, source: str = "") -> Reading:
     """Sample the stickers of a face found in a BGR picture."""
     size = face.size
-    if size not in (2, 3):
-        raise InputError(f"{source or 'The picture'} shows a {size}x{size} cube. Only the 3x3 and the 2x2 can be read.")
+    if size not in SIZES.values():
+        raise other_puzzle(f"{source or 'The picture'} shows a {size}x{size} cube.")
     flat = face.flatten(image, size * _PIECE_PIXELS)[..., ::-1].astype(np.float32)  # as RGB
     pieces, visible = _cut_into_pieces(flat, size), _cut_into_pieces(_in_frame(face, image.shape), size)
     floor = _FLOOR_SHARE * max(float(np.percentile(flat.max(axis=2), _BRIGHT_PERCENTILE)), _LEAST_BRIGHT_LEVEL)
 
     samples, chances = np.zeros((size * size, 2, 3)), np.zeros((size * size, 2))
     for place, piece in enumerate(pieces):
-        is_centre = size == 3 and place == 4
+        is_centre = 2 * place + 1 == size**2
         weights = _pixel_weights(piece, is_centre) * visible[place]
         used = weights > 0
         if weights[used].sum() >= _LEAST_VISIBLE:

@@ -55,8 +55,9 @@ def scan_readings(
         raise InputError(f"A scan takes from 1 to {MAX_PICTURES} pictures, not {pictures}. Give those of one cube.")
     if len(readings) > len(FACES) * MAX_PICTURES:
         raise InputError(f"{len(readings)} faces are too many for {pictures} pictures. Give each side of each once.")
-    if len({reading.size for reading in readings}) > 1:
-        raise InputError("Some faces are of a 2x2 and some of a 3x3. Give the faces of one cube.")
+    if len(sizes := sorted({reading.size for reading in readings})) > 1:
+        kinds = " and some of ".join(f"a {size}x{size}" for size in sizes)
+        raise InputError(f"Some faces are of {kinds}. Give the faces of one cube.")
     scan = classified(readings, mirror, palette)
     return scan.corrected(corrections) if corrections else scan
 
@@ -91,10 +92,12 @@ def scan_rgb(
     corrections: Mapping[str, str] | None = None,
     palette: Palette | None = None,
 ) -> Scan:
-    """Read a cube from a colour sensor: 54 or 24 (red, green, blue) readings in the order of a state's letters."""
+    """Read a cube from a colour sensor: each sticker's (red, green, blue), in the order of a state's letters."""
     check_type("The readings", rgb, Sized, "a list of 54, each as (red, green, blue)")
     if len(rgb) not in SIZES:
-        raise InputError(f"Got {len(rgb)} readings. Give 54 (24 for a 2x2): U R F D L B, each face row by row.")
+        raise InputError(
+            f"Got {len(rgb)} readings. Give 54 (24 for a 2x2, 96 for a 4x4): U R F D L B, each face row by row."
+        )
     each = len(rgb) // 6
     readings = [Reading.from_rgb(rgb[at * each : (at + 1) * each], face) for at, face in enumerate(FACES)]
     return scan_readings(readings, mirror=mirror, corrections=corrections, palette=palette)

@@ -14,7 +14,7 @@ def test_the_layouts_held_every_way_are_all_orders_of_six_faces():
     assert len({tuple(layout[hold]) for layout in layouts() for hold in holds}) == 720
 
 
-@pytest.mark.parametrize("size", [2, 3])
+@pytest.mark.parametrize("size", [2, 3, 4, 5])
 def test_assemblies_cost_what_they_say_and_the_cube_model_agrees_on_their_faults(size):
     truth = np.array([FACES.index(face) for face in str(State.random(Random(0), size))])
     costs = np.random.default_rng(0).uniform(0, 3, (len(truth), 6)) + 2 * (truth[:, None] != np.arange(6))

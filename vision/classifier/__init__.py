@@ -13,6 +13,7 @@ Start with decision.py, which runs the steps in this order:
                        colour_priors.py, observations.py, likelihood.py and log_colour.py.
     sticker_costs.py   from such a fit, the cost of each colour for each sticker
     assembly.py        the cheapest real cubes for those costs, in the best of arrangements.py and symmetry.py
+    inner_pieces.py    the part of that which only a big cube has: its wings and centres
     cube_priors.py     what the colour scheme, a mirror and the files' names make likely
     hypotheses.py      the cubes found, each with a fit of its own, ranked
     contradictions.py  clear stickers that the winner has overruled, and mirrors.py: pictures mirrored in part

@@ -43,7 +43,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...cube.geometry import CORNER_STICKERS, EDGE_STICKERS
+from ...cube import geometry
 from .symmetry import D, all_schemes, face_rotations, layouts
 
 COST_WINDOW = 26.0  # whatever costs this much more than the best is dropped: no later step would make that up
@@ -61,20 +61,31 @@ _ROTATIONS_SHAPE = (4,) * 6
 
 
 class Orbit(NamedTuple):
-    """The corners or the edges: slots, and the 24 *options* for filling one, which are every piece each way round."""
+    """The slots of one kind of piece, and the 24 *options* for filling one, which are every piece each way round."""
 
     slots: np.ndarray  # [slot, side]: the stickers of the net
-    homes: np.ndarray  # [option, side]: the home of each of its stickers. Option number `piece * sides + twist`.
+    homes: np.ndarray  # [option, side]: the home of each of its stickers. Option number `piece * twists + twist`.
 
 
 @cache
 def orbits(size: int) -> list[Orbit]:
-    """The corners, and on a 3x3 then the edges."""
+    """The corners, and on a cube of odd size then the pieces in the middle of the edges."""
     found = []
-    for slots in [CORNER_STICKERS[size], EDGE_STICKERS] if size == 3 else [CORNER_STICKERS[size]]:
+    for slots in filter(None, [geometry.CORNER_STICKERS[size], geometry.MIDDLE_EDGE_STICKERS[size]]):
         options = [np.roll(slot, twist) for slot in slots for twist in range(len(slot))]  # as on a solved cube
         found.append(Orbit(np.array(slots), np.array(options) // size**2))  # from a sticker's number to its face's
     return found
+
+
+@cache
+def inner_orbits(size: int) -> list[Orbit]:
+    """The centres and the wings of a big cube. Each piece is one option, as it cannot turn in its slot."""
+    return [Orbit(slots, slots // size**2) for slots in map(np.array, geometry.inner_orbits(size))]
+
+
+def joining_orbits(size: int) -> list[Orbit]:
+    """Those whose pieces lie on several faces, and so tell how the faces fit together. The corners come first."""
+    return [orbit for orbit in orbits(size) + inner_orbits(size) if orbit.slots.shape[1] > 1]
 
 
 class Arrangements(NamedTuple):
@@ -181,7 +192,7 @@ def _lower_bounds(
 
     # The bound is a sum of terms: one for each face's penalty, and one for each slot.
     terms = [on_axis_of(face, penalties[shown_faces[face]].T.astype(np.float32)) for face in range(6)]
-    for orbit in reversed(orbits(size)):  # the edges first, to keep the running sums small for longer
+    for orbit in reversed(joining_orbits(size)):  # the edges first, to keep the running sums small for longer
         for slot in orbit.slots:
             # The cost of each option on each of the slot's stickers. `sticker // size**2` is the face that it is on.
             sides = [

@@ -11,6 +11,8 @@ It is a beam search (see "Beam Search" in Zhang and others, Dive into Deep Learn
 3. After each slot, keep only the cheapest partial cubes: the *beam*.
 4. After the corners, and again after the edges, check the laws that turning obeys. A cube that breaks one is kept, at
    a price. People do twist a corner by accident, and must then be told so, not given some other cube.
+
+A big cube's wings and centres need no such search. They are put in at step 1, by inner_pieces.py.
 """
 
 import math
@@ -18,12 +20,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...cube.geometry import fixed_centres
 from .arrangements import COST_WINDOW, Orbit, best_arrangements, orbits
-from .symmetry import CENTRE, all_schemes, face_rotations, layouts
+from .inner_pieces import fill_inner_slots, inner_rivals
+from .symmetry import all_schemes, face_rotations, layouts
 
 FAULT_COST = 6.0  # of a twisted corner, a flipped edge or two swapped pieces: about one cube in 400
 _BEAM_WIDTH = 1500  # partial cubes
 _USUAL_COUNT = 150  # whole cubes to return
+_LEADERS = 3  # the cubes whose wings and centres are tried in other orders
 
 
 class Assembly(NamedTuple):
@@ -67,8 +72,10 @@ def assemble(
     """
     size = math.isqrt(costs.shape[1])
     costs = (costs - costs.min(axis=2, keepdims=True)).astype(np.float32)
-    if size == 3:  # centres are in no slot, and the layout and the scheme alone say what colour each must be
-        centre_costs = costs[layouts()[:, None], CENTRE, all_schemes()]  # [layout, scheme, face of the net]
+    if size % 2:  # fixed centres are in no slot, and the layout and the scheme alone say what colour each is
+        centre_costs = costs[
+            layouts()[:, None], fixed_centres(size).start, all_schemes()
+        ]  # [layout, scheme, face of the net]
         priors = priors + centre_costs.sum(axis=2)
     arrangements = best_arrangements(costs, priors, size, allowed)
 
@@ -79,8 +86,10 @@ def assemble(
     home_costs = costs.reshape(-1, 6)[shown[..., None], schemes[:, None]]  # [arrangement, sticker of the net, home]
 
     beam = _empty_cubes(arrangements.bound, size)
+    beam = beam._replace(cost=beam.cost + fill_inner_slots(beam.homes, home_costs, size))
     for orbit in orbits(size):
         beam = _fill_orbit(beam, orbit, home_costs)
+    beam = _with_inner_rivals(beam, home_costs, size)
 
     beam = beam.select(np.argsort(beam.cost, kind="stable")[:count])
     found = [
@@ -99,7 +108,7 @@ def assemble(
 
 
 def _empty_cubes(bounds: np.ndarray, size: int) -> _Beam:
-    """Step 1. Every sticker starts at home, which is where the centres stay."""
+    """Step 1. Every sticker starts at home, which is where fixed centres stay."""
     count = len(bounds)
     solved = np.arange(6, dtype=np.int8).repeat(size**2)
     return _Beam(np.arange(count), bounds, np.tile(solved, (count, 1)), np.zeros(count, int), np.zeros(count, int))
@@ -129,9 +138,19 @@ def _fill_orbit(beam: _Beam, orbit: Orbit, home_costs: np.ndarray) -> _Beam:
 
     # The twists add up to whole turns, and so do the flips. Corners and edges together make an even permutation.
     faults = (total_twist % sides > 0).astype(int)
-    if sides == 2:  # the edges come last; a 2x2 has none, and any permutation of its corners can be solved
+    if sides == 2:  # the edges come last; with none, any permutation of the corners can be solved
         faults += beam.inversions % 2
     return beam._replace(faults=beam.faults + faults, cost=beam.cost + FAULT_COST * faults)
+
+
+def _with_inner_rivals(beam: _Beam, home_costs: np.ndarray, size: int) -> _Beam:
+    """Whole cubes, and also those that differ from the leading ones only in their wings or their centres."""
+    parts = [beam]
+    for leader in np.argsort(beam.cost, kind="stable")[:_LEADERS]:
+        cube = beam.select(np.array([leader]))
+        for homes, extra_cost in inner_rivals(beam.homes[leader], home_costs[beam.arrangement[leader]], size):
+            parts.append(cube._replace(homes=homes[None], cost=cube.cost + extra_cost))
+    return _Beam(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _cheapest(costs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...cube import COLOURS, FACES, IllegalCube, Scheme, State
-from ...cube.geometry import orientations, sticker_name
+from ...cube.geometry import fixed_centres, orientations, sticker_name
 from .. import doubts
 from ..doubts import Doubt, Retake
 from .contradictions import overruled_stickers, turned_stickers
@@ -21,7 +21,7 @@ from .sightings import nearest_rigid_places, placed_rigidly
 from .symmetry import CENTRES, MIRRORED_FACES, face_rotations
 
 _MOST_CANDIDATES = 12  # a cube with no centres fits in twelve orientations
-_MOST_UNPROVEN = {2: 8, 3: 18}  # stickers, by size. Beyond that, even the only cube that fits is not trusted.
+_MOST_UNPROVEN = 1 / 3  # of the stickers. Beyond that, even the only cube that fits is not trusted.
 
 # How much a sticker counts towards retaking its face, where one in doubt counts 1.
 _UNSEEN_AND_DISPUTED = 2  # a new picture helps most where the last one showed nothing
@@ -106,7 +106,7 @@ def of_whole_cube(
     if left_out := [_source(faces, index) for index, placement in enumerate(net.placements) if placement is None]:
         return Classification(net, (doubts.TooManyFaces(tuple(dict.fromkeys(left_out))),))
 
-    if _is_too_little(unproven, faces.size) and not faces.fixed:  # a rig's scanner has a limit of its own
+    if _is_too_little(unproven) and not faces.fixed:  # a rig's scanner has a limit of its own
         doubt = doubts.TooLittleSeen(_names(unproven, faces.size), _retake(faces, net, unproven))
         return _about_stickers(replace(net, inferred=()), doubt)
 
@@ -115,7 +115,7 @@ def of_whole_cube(
         candidates = _candidates(faces, holds, usual_scheme)
         return Classification(net, (doubts.CentresUnseen(),), stickers, candidates=candidates)
 
-    may_be_mixed = best.mirrored and not one_camera and faces.size == 3 and faces.allowed is None
+    may_be_mixed = best.mirrored and not one_camera and faces.size > 2 and faces.allowed is None
     if may_be_mixed and fits_with_some_faces_flipped(net.state):
         return Classification(net, (doubts.MirrorMixed(),))
 
@@ -138,9 +138,9 @@ def _signs_of_a_turn(faces: LabelledFaces, best: Hypothesis, net: Net) -> np.nda
     return np.isin(np.arange(len(best.colours)), best.restickered) & (len(best.restickered) > 1 and not is_a_swap)
 
 
-def _is_too_little(unproven: np.ndarray, size: int) -> bool:
+def _is_too_little(unproven: np.ndarray) -> bool:
     """A face that is mostly inferred may be no face at all, but tiles or a keyboard."""
-    return unproven.sum() > _MOST_UNPROVEN[size] or unproven.reshape(6, -1).mean(axis=1).max() > 1 / 2
+    return unproven.mean() > _MOST_UNPROVEN or unproven.reshape(6, -1).mean(axis=1).max() > 1 / 2
 
 
 def _one_hold_of_each(close: list[Hypothesis]) -> list[Hypothesis]:
@@ -164,7 +164,7 @@ def of_some_faces(faces: LabelledFaces, usual_scheme: Scheme, mirrored: bool) ->
     """
     per_face = faces.size**2
     labels = [COLOURS[colour] for colour in faces.labelling]
-    centres = labels[CENTRES] if faces.size == 3 and faces.centres_seen else []
+    centres = labels[fixed_centres(faces.size)] if faces.centres_seen else []
     missing_centres = tuple(colour for colour in COLOURS if colour not in centres) if centres else ()
     names = [name for group in faces.groups if (name := faces.readings[group[0].reading].name)]
     named = len(set(names)) == len(faces.groups)
@@ -243,7 +243,7 @@ def _retake(faces: LabelledFaces, net: Net, trouble: np.ndarray) -> Retake | Non
     placed = zip(faces.readings, net.placements, strict=True)
     sources = [reading.source for reading, place in placed if place and place.face == face and reading.source]
     return Retake(
-        face, net.scheme[face] if faces.size == 3 and faces.centres_seen else None, sources[-1] if sources else ""
+        face, net.scheme[face] if faces.size % 2 and faces.centres_seen else None, sources[-1] if sources else ""
     )
 
 

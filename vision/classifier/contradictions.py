@@ -23,7 +23,7 @@ from .symmetry import orientations
 
 # Misfits.
 _SLIGHT = 1.0  # as of a red that is a little orange; it counts as none
-_MOST_ON_A_FACE = {2: 2.0, 3: 4.5}  # by size. Most faces can be made to fit a 2x2, so its pieces prove less.
+_MOST_ON_A_FACE = {2: 2.0, 3: 4.5}  # a 2x2, and any other. Most faces can be made to fit a 2x2, so it proves less.
 _LEAST_FOR_A_TURN = {2: 2.5, 3: 4.5}  # that a turn must explain, if each face was read once
 _LEAST_AGAINST_OTHERS = 10.0  # and if there are more readings, of which some will be poor: two clear stickers
 _LEFT_BY_A_TURN = 0.2  # the share of the misfit that it may leave. A misplaced grid fits no turn so well.
@@ -34,7 +34,7 @@ _MOST_READINGS = 24  # the latest, that are checked for a turn
 def overruled_stickers(faces: LabelledFaces, best: Hypothesis) -> np.ndarray:
     """[sticker of the net]: whether it was clearly seen in another colour."""
     misfits = _misfits(faces.costs, faces.vivid)[best.shown, best.colours].reshape(6, -1)
-    return ((misfits > 0) & (misfits.sum(axis=1, keepdims=True) > _MOST_ON_A_FACE[faces.size])).ravel()
+    return ((misfits > 0) & (misfits.sum(axis=1, keepdims=True) > _MOST_ON_A_FACE[min(faces.size, 3)])).ravel()
 
 
 def turned_stickers(faces: LabelledFaces, best: Hypothesis, placed: dict[int, np.ndarray]) -> np.ndarray:
@@ -45,7 +45,8 @@ def turned_stickers(faces: LabelledFaces, best: Hypothesis, placed: dict[int, np
     indexes = sorted(placed)[-_MOST_READINGS:]
     stickers = np.concatenate([placed[index] for index in indexes])  # [observation]
     if len(indexes) == 6:
-        misfits, least = _misfits(faces.costs, faces.vivid)[best.shown[stickers]], _LEAST_FOR_A_TURN[faces.size]
+        misfits = _misfits(faces.costs, faces.vivid)[best.shown[stickers]]
+        least = _LEAST_FOR_A_TURN[min(faces.size, 3)]
     else:
         misfits, least = _misfits_of_each(faces, indexes, best.colours[stickers]), _LEAST_AGAINST_OTHERS
 
@@ -75,8 +76,7 @@ def _misfits_of_each(faces: LabelledFaces, indexes: Sequence[int], labels: np.nd
 
 @cache
 def _turns_and_holds(size: int) -> np.ndarray:
-    """[permutation, sticker]: no turn or any turn of one layer, and then any way to hold the cube."""
-    turns = [
-        layer_turn(size, face, (layer,), quarters) for face, layer, quarters in product("URF", range(size), (1, 2, 3))
-    ]
+    """[permutation, sticker]: no turn, or any turn of one layer or a wide one, and then any way to hold the cube."""
+    blocks = [(layer,) for layer in range(size)] + [tuple(range(depth)) for depth in range(2, size - 1)]
+    turns = [layer_turn(size, face, layers, quarters) for face, layers, quarters in product("URF", blocks, (1, 2, 3))]
     return np.array([range(6 * size**2), *turns])[:, orientations(size)].reshape(-1, 6 * size**2)

@@ -66,8 +66,8 @@ class CubePriors:
     def search_costs(self) -> np.ndarray:
         """[upright, layout, scheme]: mirrored or not, whichever is cheaper, as that does not change what fits."""
         costs = self.costs.min(axis=0)
-        # A 2x2 has no centres to orient it, so one orientation of each scheme stands for all 24.
-        return costs if self.size == 3 else np.where(_is_usually_oriented(), costs, np.inf)
+        # A cube of even size has no fixed centres to orient it, so one orientation of each scheme stands for all 24.
+        return costs if self.size % 2 else np.where(_is_usually_oriented(), costs, np.inf)
 
     def _scheme_costs(self) -> np.ndarray:
         """[mirrored, scheme]"""

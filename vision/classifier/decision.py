@@ -22,7 +22,7 @@ from .colour_model import FULL_ROUNDS
 from .cube_priors import SURE_LEAD, CubePriors
 from .grouping import group_readings
 from .hypotheses import SWAPPED_STICKERS_COST, Hypothesis, contenders, distinct, ranked_hypotheses
-from .labelling import STICKERS_PER_COLOUR, LabelledFaces
+from .labelling import LabelledFaces
 from .palette import Palette
 from .sightings import Group, allowed_rotations, sighting_numbers
 from .symmetry import layouts
@@ -31,7 +31,7 @@ _LEAST_COLOUR = 0.02  # of the brightest value: if no sticker's channels differ 
 
 # Prior costs.
 _PALETTE_COST = 3.0  # that the lamp and the cube are still those of the palette
-_REPEAT_COST = {2: 4.0, 3: 0.0}  # by size, of a face shown twice in place of another: a 2x2's faces are often alike
+_POCKET_REPEAT_COST = 4.0  # of a 2x2's face shown twice in place of another, as its faces are often alike
 _IMPOSSIBLE_LEAD = 2.5  # the lead that an impossible cube needs, to be reported rather than a misread legal one
 
 # Choosing six faces out of more.
@@ -129,12 +129,12 @@ def _likeliest_sixes(faces: LabelledFaces) -> list[list[Group]]:
     """From more than six faces, the sets of six that come nearest to having each colour as often as a cube does."""
     count = len(faces.groups)
     face_of_sticker = np.arange(count).repeat(faces.size**2)
-    tallies = np.zeros((count, len(STICKERS_PER_COLOUR), 6))  # [face, kind of sticker, colour]
+    tallies = np.zeros((count, len(faces.stickers_per_colour), 6))  # [face, kind of sticker, colour]
     np.add.at(tallies, (face_of_sticker, faces.kinds, faces.labelling), 1)
 
     most_shown_then_latest = sorted(range(count), key=lambda face: (len(faces.groups[face]), face), reverse=True)
     sixes = np.array(list(combinations(most_shown_then_latest[:_MOST_FACES], 6)))
-    imbalance = np.abs(tallies[sixes].sum(axis=1) - STICKERS_PER_COLOUR[:, None]).sum(axis=(1, 2))
+    imbalance = np.abs(tallies[sixes].sum(axis=1) - faces.stickers_per_colour[:, None]).sum(axis=(1, 2))
     best = sixes[np.argsort(imbalance, kind="stable")[:_SHORTLIST]]
     return [sorted(faces.groups[face] for face in six) for six in best]
 
@@ -151,7 +151,7 @@ def _repeats_explain_more(fewer: LabelledFaces, six: LabelledFaces, ranked: list
         ranked[0].labelling[six.sticker_of_observation],  # the best of all, which may be restickered
     ]
     repeated, whole, restickered = six.model.fit(np.array(labellings), FULL_ROUNDS).cost
-    repeated += _REPEAT_COST[six.size]
+    repeated += _POCKET_REPEAT_COST * (six.size == 2)
     if six.named:  # the user says that they are six
         repeated += SURE_LEAD
     return repeated < min(whole, restickered + SWAPPED_STICKERS_COST + SURE_LEAD)

@@ -16,13 +16,13 @@ from itertools import combinations
 
 import numpy as np
 
+from ...cube.geometry import fixed_centres
 from ..reading import Reading
 from .sightings import Group, Member, side_numbers, side_places, sighting_numbers
 from .similarity import log_odds_by_rotation
-from .symmetry import CENTRE
 
 # Log odds.
-_LEAST_LOG_ODDS = {2: 1.5, 3: 2.5}  # for a merge, by the cube's size: four stickers can give less evidence than nine
+_LEAST_LOG_ODDS = {2: 1.5, 3: 2.5}  # for a merge, by the cube's size: four stickers can give less evidence than more
 _CERTAIN = 1000.0
 _WORST_SIDE = -8.0  # the most that one side counts against its neighbours' match, as its grid may be misplaced
 _OPEN_ROTATION = 2.5  # a rotation that is this near to the best one may be the true one
@@ -54,7 +54,7 @@ class _Clustering:
         while len(self.clusters) > fewest:
             linkages = self._linkages(self.clusters)
             np.fill_diagonal(linkages, -np.inf)
-            if linkages.max() < _LEAST_LOG_ODDS[self._readings[0].size]:
+            if linkages.max() < _LEAST_LOG_ODDS[min(self._readings[0].size, 3)]:
                 return
             first, second = (self.clusters[at] for at in sorted(np.unravel_index(linkages.argmax(), linkages.shape)))
             self.clusters = sorted([first + second, *(each for each in self.clusters if each not in (first, second))])
@@ -108,7 +108,7 @@ def _compare_all(readings: Sequence[Reading], lenient: bool) -> np.ndarray:
         else:
             log_odds[row, column] = log_odds_by_rotation(first, second, lenient=lenient)
             log_odds[column, row] = log_odds[row, column, -np.arange(4)]
-            if first.size == 3 and first.trust[CENTRE] and np.array_equal(first.rgb, second.rgb):
+            if first.trust[fixed_centres(first.size)].any() and np.array_equal(first.rgb, second.rgb):
                 certain[both_ways] = as_they_are  # the very same picture twice
     return np.where(np.isnan(certain), _with_neighbours(readings, log_odds), certain)
 

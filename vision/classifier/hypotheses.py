@@ -46,7 +46,7 @@ _CLEAR_MARGIN = 3.0  # a sticker is clear if its best colour is this much cheape
 _SOLVED_LEAD = 10.0  # more, for another legal cube to beat the solved one
 _SLIGHT_LEAD = 2.5  # about twelve to one, which is enough with such a prior behind it
 
-_ANCHOR_CORNER = np.array(CORNER_STICKERS[2][CORNERS.index("DBL")])  # of a 2x2, which has no centres to orient it by
+_ANCHOR_CORNER = CORNERS.index("DBL")  # of a cube of even size, which has no fixed centres to orient it by
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,11 +183,11 @@ def _mirrored_and_not(assembly: Assembly, fitted_cost: float, priors: CubePriors
         scheme = true_schemes()[mirrored, assembly.scheme]
 
         orientation = usual_orientation(scheme)
-        if size == 2 or not follows_names:
+        if size % 2 == 0 or not follows_names:
             scheme = scheme[face_orientations()[orientation]]
         if not follows_names:
-            if size == 2:
-                orientation = _with_anchor_at_home(assembly.colours[order], scheme)
+            if size % 2 == 0:
+                orientation = _with_anchor_at_home(assembly.colours[order], scheme, size)
             order = order[orientations(size)[orientation]]
 
         yield Hypothesis(
@@ -201,11 +201,12 @@ def _mirrored_and_not(assembly: Assembly, fitted_cost: float, priors: CubePriors
         )
 
 
-def _with_anchor_at_home(colours: np.ndarray, scheme: np.ndarray) -> int:
-    """The orientation of a 2x2 in which the anchor corner is as on the solved cube."""
-    at_anchor = colours[orientations(2)[:, _ANCHOR_CORNER]]  # [orientation, side]
-    solved = scheme.repeat(2 * 2)
-    return int((at_anchor == solved[_ANCHOR_CORNER]).all(axis=1).argmax())
+def _with_anchor_at_home(colours: np.ndarray, scheme: np.ndarray, size: int) -> int:
+    """The orientation in which the anchor corner is as on the solved cube."""
+    anchor = np.array(CORNER_STICKERS[size][_ANCHOR_CORNER])
+    at_anchor = colours[orientations(size)[:, anchor]]  # [orientation, side]
+    solved = scheme.repeat(size**2)
+    return int((at_anchor == solved[anchor]).all(axis=1).argmax())
 
 
 def _restickered(faces: LabelledFaces, leader: Hypothesis) -> list[Hypothesis]:

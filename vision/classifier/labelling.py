@@ -5,8 +5,8 @@ the two alternate, as in k-means:
 
 1. Guess the six shades, in several ways, and cost each colour for each sticker.
 2. Give the stickers the cheapest colours, such that no colour has more than one centre, four edge stickers and four
-   corner stickers. This is the assignment problem, which the Hungarian method is known for.
-   `scipy.optimize.linear_sum_assignment` solves it, by the Jonker-Volgenant algorithm.
+   corner stickers, and likewise on other sizes. This is the assignment problem, which the Hungarian method is
+   known for. `scipy.optimize.linear_sum_assignment` solves it, by the Jonker-Volgenant algorithm.
 3. Fit the colour model to each new labelling. That gives better costs: go back to 2.
 4. Keep the labelling that was cheapest of all.
 """
@@ -21,7 +21,7 @@ from ..reading import Reading
 from .colour_model import ColourModel
 from .sightings import Group, allowed_rotations
 from .sticker_costs import guessed_costs, leave_one_out_costs
-from .symmetry import CENTRES, face_rotations, layouts
+from .symmetry import CENTRES, face_rotations, layouts, sticker_kinds
 
 # The search.
 _GUESSES = 6
@@ -49,14 +49,6 @@ _RECOGNISED_BY = 1.0  # a vivid sticker in an odd shade was seen, if its label i
 _HIDDEN_CENTRES_SHARE = 0.6  # if more of them are unseen, the cube has no caps or is held by them: none is believed
 _FEWEST_CENTRES = 3  # to judge that by
 
-# The kinds of sticker, how many of each kind a colour has, and where they are on a face.
-_CORNER, _EDGE, _CENTRE = range(3)
-STICKERS_PER_COLOUR = np.array([4, 4, 1])
-_KINDS_ON_A_FACE = {
-    2: [_CORNER] * 4,
-    3: [_CORNER, _EDGE, _CORNER, _EDGE, _CENTRE, _EDGE, _CORNER, _EDGE, _CORNER],
-}
-
 
 class LabelledFaces:
     """Some faces, each read once or more, with the best labelling so far and the costs that go with it.
@@ -74,7 +66,8 @@ class LabelledFaces:
         self.named = set(by_name) == set(FACES)  # each face has a name of its own, and they are put in that order
         self.groups = [by_name[face] for face in FACES] if self.named else list(groups)
         self.fixed = self.named and all(readings[group[0].reading].fixed for group in groups)
-        self.kinds = np.tile(_KINDS_ON_A_FACE[self.size], len(self.groups))  # [sticker]
+        self.kinds = np.tile(sticker_kinds(self.size), len(self.groups))  # [sticker]
+        self.stickers_per_colour = np.bincount(sticker_kinds(self.size))  # [kind]
 
         # For each reading, the sticker that each of its places shows.
         self.stickers_of = {
@@ -92,7 +85,7 @@ class LabelledFaces:
         self.adopt(self._best_labelling())
         self.centres_seen = self.size != 3 or not self._centres_are_hidden()
         if not self.centres_seen:
-            self.model.hide(self.kinds[self.sticker_of_observation] == _CENTRE)
+            self.model.hide(np.isin(self.sticker_of_observation, np.arange(len(self.kinds))[CENTRES]))
             self.adopt(self._best_labelling())
 
     def adopt(self, labelling: np.ndarray) -> None:
@@ -176,8 +169,8 @@ class LabelledFaces:
         if len(self.groups) > 6:  # these are not one cube's faces, so the counts say nothing
             return costs.argmin(axis=1)
         labelling = np.zeros(len(costs), int)
-        for kind in set(_KINDS_ON_A_FACE[self.size]):
-            stickers, copies = self.kinds == kind, STICKERS_PER_COLOUR[kind]
+        for kind, copies in enumerate(self.stickers_per_colour):
+            stickers = self.kinds == kind
             _, columns = linear_sum_assignment(costs[stickers].repeat(copies, axis=1))
             labelling[stickers] = columns // copies
         return labelling

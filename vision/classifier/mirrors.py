@@ -12,22 +12,22 @@ from contextlib import suppress
 import numpy as np
 
 from ...cube import FACES, IllegalCube, State
-from .arrangements import orbits
+from .arrangements import joining_orbits
 from .symmetry import face_rotations
 
 
 def fits_with_some_faces_flipped(state: State) -> bool:
-    """Whether the faces of a 3x3 also make another cube, for which rotating them is not enough."""
-    faces = np.array([FACES.index(letter) for letter in str(state)], np.int8).reshape(6, 9)
-    rotations = face_rotations(3)
-    flips = rotations.reshape(4, 3, 3)[..., ::-1].reshape(4, 9)
+    """Whether the faces of a cube also make another cube, for which rotating them is not enough."""
+    faces = np.array([FACES.index(letter) for letter in str(state)], np.int8).reshape(6, -1)
+    rotations = face_rotations(state.size)
+    flips = rotations.reshape(4, state.size, -1)[..., ::-1].reshape(4, -1)
 
     nets, flipped = np.empty((1, 0), np.int8), np.zeros(1, bool)  # [way, sticker so far], and [way]
     for face in faces:
         looks, first = np.unique(face[np.vstack([rotations, flips])], axis=0, return_index=True)
         nets = np.hstack([nets.repeat(len(looks), axis=0), np.tile(looks, (len(nets), 1))])
         flipped = (flipped[:, None] | (first >= len(rotations))).ravel()
-        real = _has_real_pieces(nets)
+        real = _has_real_pieces(nets, state.size)
         nets, flipped = nets[real], flipped[real]
 
     for net in nets[flipped]:
@@ -37,13 +37,13 @@ def fits_with_some_faces_flipped(state: State) -> bool:
     return False
 
 
-def _has_real_pieces(nets: np.ndarray) -> np.ndarray:
+def _has_real_pieces(nets: np.ndarray, size: int) -> np.ndarray:
     """[way]: whether each slot that lies on the faces so far holds a piece that exists, and that no other slot does."""
     real = np.ones(len(nets), bool)
-    for slots, homes in orbits(3):
+    for slots, homes in joining_orbits(size):
         sides = slots.shape[1]
         piece_with = np.full((6,) * sides, -1)  # by the homes of its stickers
-        piece_with[tuple(homes.T)] = np.arange(len(homes)) // sides
+        piece_with[tuple(homes.T)] = np.arange(len(homes)) * len(slots) // len(homes)
         whole_slots = slots[slots.max(axis=1) < nets.shape[1]]
         pieces = np.sort(piece_with[tuple(nets[:, whole_slots.T].swapaxes(0, 1))], axis=1)  # [way, slot]
         real &= (np.diff(pieces, axis=1, prepend=-1) > 0).all(axis=1)

@@ -14,8 +14,9 @@ from ...cube import COLOURS, FACES, Scheme, geometry
 U, R, F, D, L, B = range(len(FACES))
 MIRRORED_FACES = [U, L, F, D, R, B]  # a mirror exchanges left and right
 
-CENTRE = 4  # its place on a 3x3 face
-CENTRES = slice(CENTRE, None, 9)  # of all the faces of a 3x3
+# Of a 3x3, the only cube that is scanned with its centre caps off.
+CENTRE = 4  # its place on a face
+CENTRES = geometry.fixed_centres(3)
 
 # The colour that should be in front once white is up, the first that is not opposite white.
 _FRONT_PREFERENCE = [COLOURS.index(colour) for colour in ("green", "red", "yellow", "orange", "blue")]
@@ -26,6 +27,15 @@ def face_rotations(size: int) -> np.ndarray:
     """[quarter turns clockwise, place]: the permutations that rotate the picture of one face."""
     places = np.arange(size * size).reshape(size, size)
     return np.array([np.rot90(places, -turns).ravel() for turns in range(4)])
+
+
+@cache
+def sticker_kinds(size: int) -> np.ndarray:
+    """[place]: the same number for the places that rotating a face exchanges, such as its four corners.
+
+    No turn changes a sticker's kind. So a cube has as many of a kind in each colour as it has on each face.
+    """
+    return np.unique(face_rotations(size).min(axis=0), return_inverse=True)[1]
 
 
 @cache
