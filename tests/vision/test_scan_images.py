@@ -84,7 +84,7 @@ def test_a_picture_without_a_face_is_named(tmp_path, photos):
 def test_what_cannot_be_scanned_is_refused_with_its_cause(photos):
     for pictures, words in (
         ([cv2.cvtColor(photo, cv2.COLOR_BGR2GRAY) for photo in photos], "no colour"),
-        (render_faces("".join(Random(0).choices(FACES, k=96)), style="black"), "4x4"),
+        (render_faces("".join(Random(0).choices(FACES, k=216)), style="black"), "6x6"),
         (np.zeros((48, 64, 3), np.uint8), "No face"),
         ([], "No face"),
         ([photos[0] / 255], "uint8"),
