@@ -1,0 +1,194 @@
+"""Running the three phases and the 3x3's search on one 4x4: with how many candidates, and until when.
+
+A round takes the cube through all of them. One round is the default, and more time buys broader ones. A phase tries the
+lengths in turn, on all its candidates, until it has as many results as it should pass on. So a long phase 1 with a short
+phase 2 is as good as the other way round.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext, suppress
+from functools import cache, partial
+from itertools import count, pairwise
+from time import perf_counter
+
+import numpy as np
+
+from ...cube import FACES, Moves, State
+from ...cube.geometry import stickers_in_lines
+from ...cube.moves import move_of
+from ..kernels import Array, is_compiled
+from ..reports import Phase, SearchReport
+from ..search import ShortestSearch, StopRule
+from ..search import ready_tables as ready_3x3_tables
+from ..solution import Solution
+from ..store import progress_bar
+from .centres import CENTRE_TABLE
+from .pairing import PAIRING_TABLE
+from .phases import CANDIDATE, LONGEST, STACK, Tables, extend, move_rules, set_bounds
+from .pieces import ALL_MOVES, CENTRES, PHASES, cube_of, product, rotations, sticker_homes
+
+# In the first round: the results that each phase passes on, and the work that the 3x3 is given.
+_PASSED_ON = (10_000, 300, 1)
+_WORK_3X3 = 200_000
+_BROADER = 2.5  # each round than the last
+_MOST_PASSED_ON = 500_000  # which bounds the memory
+_CANDIDATES_PER_CALL = (1, 64, 2)  # a few milliseconds' worth
+
+# Phase 1 may bring any pair of colours to any axis. These rotations bring each axis in turn to R and L.
+_EACH_AXIS = ("URFDLB", "RFULBD", "FURBDL")
+_QUARTER_ABOUT_R = "FRDBLU"
+_AS_A_3X3 = stickers_in_lines(4, (0, 1, 3))
+
+
+class _Stopped(Exception):
+    """The time ran out in the middle of a round, or the search was cancelled."""
+
+
+@cache
+def ready_tables() -> Tables:
+    """The tables, with the kernels compiled, so that no search has to count the time of either."""
+    ready_3x3_tables()
+    tables, none = (move_rules(), CENTRE_TABLE.load().base, PAIRING_TABLE.load().base), np.zeros(0, CANDIDATE)
+    with nullcontext() if is_compiled(extend) else progress_bar("Compiling the 4x4's search, once"):
+        set_bounds(tables, 0, none)
+        extend(tables, 0, none, 0, np.zeros(1, STACK), none)
+    return tables
+
+
+class ReductionSearch:
+    """One 4x4's search. `best()` may be asked at any time, also after Ctrl-C."""
+
+    def __init__(self, start: State, end: State | None, rule: StopRule, cancelled: Callable[[], bool]) -> None:
+        self._tables = ready_tables()
+        self._began = perf_counter()
+        self._start, self._rule, self._cancelled = start, rule, cancelled
+        self._cube = start if end is None else _difference(start, end)
+        self._nodes = {name: Counter[int]() for name in ("phase 1", "phase 2", "phase 3", "3x3")}
+        self._parts: dict[str, Moves] = {}  # of the best answer
+        self._answer: Moves | None = None
+        self._has_searched = False  # a whole round
+
+    def offer(self, known: Moves) -> None:
+        """Take note of an answer that is known already, so that `best()` is never longer."""
+        self._keep({"known": known})
+
+    def run(self, report: Callable[[Solution], None] | None = None) -> None:
+        """Search until the rule says to stop. `report` hears of the best answer after each round."""
+        with ThreadPoolExecutor(self._rule.threads) as self._pool, suppress(_Stopped):
+            for number in count():
+                self._round(_BROADER**number)
+                self._has_searched = True
+                if report and (best := self.best()) is not None:
+                    report(best)
+                if self._is_good_enough():
+                    return
+
+    def best(self) -> Solution | None:
+        if self._answer is None:
+            return None
+        names = [*self._nodes, *self._parts.keys() - self._nodes.keys()]
+        phases = [Phase(name, dict(self._nodes.get(name, {})), self._parts.get(name, Moves())) for name in names]
+        solution = Solution(self._answer, min(len(self._answer), 1), perf_counter() - self._began)
+        return solution._found(self._start, partial(SearchReport, tuple(phases)))
+
+    def _is_good_enough(self) -> bool:
+        length, most = len(self._answer or ()), self._rule.max_length
+        return length <= 1 or (self._rule.time is None and (most is None or length <= most))
+
+    def _round(self, breadth: float) -> None:
+        candidates = _starts(self._cube)
+        for phase, passed_on in enumerate(_PASSED_ON):
+            if phase == 2:
+                _name_colours_by_axes(candidates)
+            growth = breadth if phase < 2 else breadth**0.5  # the 3x3's work grows by the other root
+            candidates = self._phase(phase, candidates, int(min(passed_on * growth, _MOST_PASSED_ON)))
+        for candidate in candidates:
+            self._finish(candidate, int(_WORK_3X3 * breadth**0.5))
+
+    def _phase(self, phase: int, candidates: Array, wanted: int) -> Array:
+        """The `wanted` shortest ways to the end of this phase. The last passes on only those of the least length."""
+        set_bounds(self._tables, phase, candidates)
+        candidates = candidates[np.argsort(candidates["bound"], kind="stable")]
+        found = []
+        for length in range(candidates["bound"][0], LONGEST):
+            for results in self._extended(
+                phase, candidates[: np.count_nonzero(candidates["bound"] <= length)], length, wanted
+            ):
+                found.append(results[:wanted])
+                if not (wanted := wanted - len(found[-1])):
+                    return np.concatenate(found)
+            if found and phase == PHASES - 1:
+                break
+        return np.concatenate(found)
+
+    def _extended(self, phase: int, candidates: Array, length: int, most: int) -> Iterator[Array]:
+        """What a few candidates at a time lead to, in an order that does not depend on the threads."""
+
+        def call(first: int) -> tuple[Array, int]:
+            stack, found = np.zeros(1, STACK), np.empty(most, CANDIDATE)
+            count = extend(self._tables, phase, candidates[first : first + each], length, stack, found)
+            return found[:count].copy(), stack["nodes"].item()
+
+        each, threads = _CANDIDATES_PER_CALL[phase], self._rule.threads
+        firsts = range(0, len(candidates), each)
+        for at in range(0, len(firsts), threads):
+            if self._must_stop():
+                raise _Stopped
+            for found, nodes in (map if threads == 1 else self._pool.map)(call, firsts[at : at + threads]):
+                self._nodes[f"phase {phase + 1}"][length] += nodes
+                if len(found):
+                    yield found
+
+    def _finish(self, candidate: Array, work: int) -> None:
+        """Solve the 3x3 that this reduction leaves."""
+        if self._must_stop():
+            raise _Stopped
+        faces = dict(zip(FACES, _EACH_AXIS[candidate["start"]], strict=True))
+        turns = (ALL_MOVES[number] for number in candidate["moves"][: candidate["length"]])
+        reduction = Moves(move_of(faces[move.face], move.turns, move.layers) for move in turns)
+        ends = pairwise([0, *candidate["ends"].tolist()])
+        parts = {f"phase {number}": reduction[first:end] for number, (first, end) in enumerate(ends, 1)}
+
+        stickers = self._cube.apply(reduction).facelets
+        reduced = State.from_colours([stickers[sticker] for sticker in _AS_A_3X3])
+        if reduced.is_solved:
+            return self._keep(parts)
+        search = ShortestSearch(
+            reduced, None, StopRule(threads=self._rule.threads, good_length=0, work=work), self._must_stop
+        )
+        search.run()
+        if (rest := search.best()) is not None:
+            self._nodes["3x3"].update(rest.report.depths)
+            self._keep(parts | {"3x3": rest.moves})
+
+    def _keep(self, parts: dict[str, Moves]) -> None:
+        answer = sum(parts.values(), Moves()).simplified()
+        if self._answer is None or len(answer) < len(self._answer):
+            self._answer, self._parts = answer, parts
+
+    def _must_stop(self) -> bool:
+        return self._cancelled() or (self._has_searched and perf_counter() - self._began >= self._rule.seconds)
+
+
+def _difference(start: State, end: State) -> State:
+    """The cube that the moves from `start` to `end` solve: each sticker is named for the face that it must go to."""
+    places = {home: place for place, home in enumerate(sticker_homes(end))}
+    return State("".join(FACES[places[home] * len(FACES) // len(places)] for home in sticker_homes(start)))
+
+
+def _starts(state: State) -> Array:
+    """The cube held in three ways, each with three namings of its colours."""
+    cube, turned = cube_of(sticker_homes(state)), [rotations()[faces] for faces in _EACH_AXIS]
+    starts = np.zeros((len(turned), len(turned)), CANDIDATE)
+    starts["cube"] = [[product(naming, product(cube, held)) for naming in turned] for held in turned]
+    starts["start"] = np.arange(len(turned))[:, None]
+    return starts.ravel()
+
+
+def _name_colours_by_axes(candidates: Array) -> None:
+    """Phase 2 may leave the colours of F and B on U and D. Phase 3 knows each by the axis that it is on."""
+    cubes = candidates["cube"]
+    is_crossed = cubes[:, CENTRES, 0] >= 8  # which is the number of the centres of U and D
+    cubes[is_crossed] = product(rotations()[_QUARTER_ABOUT_R], cubes[is_crossed])
