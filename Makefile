@@ -11,11 +11,11 @@ demo: .venv/has-product
 
 # The tables are built first, so that the test processes do not wait for each other.
 test: .venv/has-test
-	$(BIN)/cubebot tables build
+	$(BIN)/cubebot tables build --size 4
 	$(PYTEST) -m "not slow"
 
 test-slow: .venv/has-test
-	$(BIN)/cubebot tables build
+	$(BIN)/cubebot tables build --size 4
 	$(PYTEST) -m slow
 
 lint: .venv/has-lint

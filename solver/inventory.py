@@ -10,6 +10,7 @@ from .coordinates import COORDINATES
 from .move_masks import MOVE_MASKS
 from .pocket import POCKET
 from .pruning import PHASE1, PHASE2
+from .revenge.search import ready_tables as ready_4x4_tables
 from .search import ready_tables
 from .store import is_whole
 
@@ -23,7 +24,7 @@ class Entry(NamedTuple):
 
 
 def survey() -> list[Entry]:
-    """The cubes' tables, and those that rigs and puzzles have added. Each file is read and checked."""
+    """The cubes' tables, and those that the 4x4, rigs and puzzles have added. Each file is read and checked."""
     entries = []
     for name in dict.fromkeys([*_CUBE_TABLES, *sorted(path.stem for path in table_folder().glob("*.table"))]):
         path = table_folder() / f"{name}.table"
@@ -35,10 +36,12 @@ def survey() -> list[Entry]:
     return entries
 
 
-def build() -> None:
-    """Everything that `solve` needs, for both sizes."""
+def build(size: int = 3) -> None:
+    """Everything that `solve` needs for the 2x2 and the 3x3. The 4x4's tables are big, and are built if asked for."""
     ready_tables()
     POCKET.load()
+    if size == 4:
+        ready_4x4_tables()
 
 
 def clear() -> int:

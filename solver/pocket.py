@@ -67,8 +67,8 @@ POCKET = Table("2x2", 1, _FIELDS, _fill)
 
 @lru_cache(maxsize=4)
 def held_every_way(state: State) -> tuple[State, ...]:
-    """The same 2x2 in each of its 24 orientations."""
-    return tuple(State("".join(state.facelets[sticker] for sticker in held)) for held in orientations(2))
+    """The same 2x2 or 4x4 in each of its 24 orientations."""
+    return tuple(State("".join(state.facelets[sticker] for sticker in held)) for held in orientations(state.size))
 
 
 def solve(state: State, target: State) -> Solution:

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 
 from ..cube import MOVES, Moves, State
 from ..cube.arguments import StateLike, as_given
-from ..cube.moves import MovesLike
+from ..cube.moves import MovesLike, moves_for
+from ..cube.state_text import other_puzzle
 from ..support import CubebotError, InputError
 from . import pocket
 from .patterns import read_given_target
+from .revenge.search import ReductionSearch
 from .search import GOOD_LENGTH, ShortestSearch, StopRule, ready_tables
 from .solution import Interrupted, LengthNotMet, Solution
 
@@ -28,19 +30,19 @@ def solve(
     threads: int = 1,
     known: MovesLike | None = None,
 ) -> Solution:
-    """Face turns that solve a 3x3 or a 2x2, or turn it into `target`.
+    """Turns that solve a 2x2, a 3x3 or a 4x4, or turn it into `target`.
 
     The cube may be a sure `Scan`, or any text that `read_cube` takes. So may the target, or else a pattern's name or
     `random`.
 
     A 2x2, and a 3x3 within 10 moves, get a shortest answer. Otherwise the search stops at 20 moves, or after about a
-    second's work. With `time` it keeps improving for that many seconds. `max_length` is met, or `LengthNotMet` says
-    why not. `known` is moves that reach the target, such as the inverse of the scramble: the answer is never longer.
+    second's work. A 4x4 takes about 43. With `time` the search keeps improving for that many seconds. `max_length` is
+    met, or `LengthNotMet` says why not. `known` is moves that reach the target, such as the inverse of the scramble:
+    the answer is never longer.
 
     >>> str(solve(State.from_scramble("R U2")))
     "U2 R'"
     """
-    known = None if known is None else Moves(known)
     return find(state, target, StopRule(max_length, time, threads=threads), known=known)
 
 
@@ -66,20 +68,18 @@ def find(
     progress: Callable[[Solution], None] | None = None,
     cancelled: Callable[[], bool] = lambda: False,
     begun: ShortestSearch | None = None,
-    known: Moves | None = None,
+    known: MovesLike | None = None,
 ) -> Solution:
     """Every answer comes from here. Another thread stops it as Ctrl-C would, by making `cancelled` true.
 
     `begun` is this cube's search from `begin_all`, if it has one.
     """
     given = as_given(state)
-    if (size := given.state.size) > 3:
-        raise InputError(
-            f"This cube has {6 * size**2} stickers, so it is a {size}x{size}, which cannot be solved here."
-        )
+    if (size := given.state.size) > 4:
+        raise other_puzzle(f"This has {len(given.state.facelets)} stickers, so it is a {size}x{size}.")
     goal = None if target is None else read_given_target(target, given.state.size)
     start, end = given.state, goal and goal.state
-    known = given.way_to(goal) if known is None else known
+    known = given.way_to(goal) if known is None else moves_for(known, size)
     if known is not None and not _reaches(start, known, end):
         raise InputError("The known moves do not lead from this cube to the target. Check them, or leave them out.")
     if start.size == 2:
@@ -87,7 +87,7 @@ def find(
     elif start == end or (end is None and start.is_solved):
         best = Solution(Moves(), 0, 0.0)._found(start)
     else:
-        search = begun or ShortestSearch(start, end, rule, cancelled)
+        search = begun or (ShortestSearch if size == 3 else ReductionSearch)(start, end, rule, cancelled)
         if known is not None:
             search.offer(known.simplified())
         try:
@@ -125,7 +125,7 @@ def _reaches(start: State, moves: Moves, end: State | None) -> bool:
     reached = start.apply(moves)
     if end is None:
         return reached.is_solved
-    return reached in pocket.held_every_way(end) if end.size == 2 else reached == end
+    return reached in pocket.held_every_way(end) if end.size % 2 == 0 else reached == end
 
 
 def _replayed(solution: Solution, start: State, end: State | None) -> Solution:

@@ -12,7 +12,7 @@ from ..terminal import print_json, show_net, tell
 
 def scramble(
     seed: Seed = None,
-    size: Annotated[int, typer.Option(min=2, max=3, help="3 for a 3x3, 2 for a 2x2.")] = 3,
+    size: Annotated[int, typer.Option(min=2, max=4, help="2 for a 2x2, 3 for a 3x3, 4 for a 4x4.")] = 3,
     port: Annotated[
         str | None, typer.Option(help="Have the robot on this port scramble a solved cube.", callback=keyword)
     ] = None,
@@ -39,6 +39,7 @@ def scramble(
         run_in_terminal(job, setup, lambda run: run.start(state), yes=yes, json=json)
         return
     moves = solve(state).moves.inverse()
+    state = State.solved(size).apply(moves)  # without fixed centres, they may give the colours other places
     if json:
         print_json({"state": state, "moves": str(moves)})
     else:

@@ -36,15 +36,15 @@ def solve(
     optimal: Annotated[bool, typer.Option("--optimal", help="Prove a shortest answer. This can take hours.")] = False,
     threads: Annotated[int, typer.Option(help="Threads that share one cube's search, or a file's cubes.")] = 1,
     order: Order = None,
-    size: Annotated[int, typer.Option(min=2, max=3, help="The cube that a scramble turns: 3x3 or 2x2.")] = 3,
+    size: Annotated[int, typer.Option(min=2, max=4, help="The cube that a scramble turns: 2x2, 3x3 or 4x4.")] = 3,
     link: Annotated[bool, typer.Option("--link", help="Print a link that plays the answer on Twizzle.")] = False,
     json: Json = False,
 ) -> None:
-    """Print the moves that solve a 3x3 or a 2x2, or turn it into a target.
+    """Print the moves that solve a 2x2, a 3x3 or a 4x4, or turn it into a target.
 
     Paste the cube as you have it, in quotes. It may be:
     - a scramble, such as "R U2 F'"
-    - its 54 stickers in any six symbols: the faces U R F D L B, row by row
+    - its stickers in any six symbols: the faces U R F D L B, row by row
     - a net, piece notation, or cubejs's JSON
     - a link to alg.cubing.net or Twizzle
 
@@ -103,16 +103,16 @@ def _solve_file(source: CubeFile, target: str | None, rule: "StopRule", link: bo
 
     order, size = source.order, source.size
     goals: dict[int, GivenCube | None] = {}  # by size, read once, so that every cube has the same random target
-    for each in (size, 5 - size):
+    for each in (2, 3, 4):
         with suppress(InputError):
             goals[each] = None if target is None else read_given_target(target, each, order)
     if not goals or ((goal := goals.get(size)) and goal.note and target != "random"):
-        given_target(target, order, size)  # a target that suits neither size is refused once, and not on every line
+        given_target(target, order, size)  # a target that suits no size is refused once, and not on every line
     alone = replace(rule, threads=1)  # the threads share out the cubes, and not one cube's search
     is_batched = rule.is_easy and rule.threads > 1 and 3 in goals
 
     def goal_for(size: int) -> GivenCube | None:
-        return goals[size] if size in goals else read_given_target(target or "", size, order)
+        return goals.get(size) if size in goals or target is None else read_given_target(target, size, order)
 
     def answerer(cubes: list[State], cancelled: Callable[[], bool]) -> Answer:
         begun = begin_all(cubes, (goal := goals[3]) and goal.state, alone, cancelled) if is_batched else {}

@@ -21,6 +21,7 @@ def tables(
     rig: Annotated[
         str | None, typer.Option(help="With build: also the tables that make this rig's or profile's plans faster.")
     ] = None,
+    size: Annotated[int, typer.Option(min=2, max=4, help="With build: 4 adds the tables of the 4x4.")] = 3,
     json: Json = False,
 ) -> None:
     """Show the solver's tables, build them now, or clear them."""
@@ -35,7 +36,7 @@ def tables(
             from ...robot.planner import build_rig_tables
 
             build_rig_tables(load_profile(rig))
-        inventory.build()
+        inventory.build(size)
     elif action is Task.clear:
         tell(f"Cleared {inventory.clear() / 1e6:.1f} MB of tables and compiled searches.")
     entries = inventory.survey()

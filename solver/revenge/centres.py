@@ -70,7 +70,7 @@ def _parity(row: Array, start: int, end: int, modulus: int) -> int:
 
 @accessor
 def moved(moves: Array, phase: int, pattern: int, move: int) -> int:
-    """`moves` is the table's. It has what a move makes of each of a pattern's three bytes; the last has the parity too."""
+    """The table's `moves` has what a move makes of each of a pattern's three bytes, with the parity in the last."""
     low, middle, high = pattern & 255, (pattern >> 8) & 255, pattern >> 16
     return moves[phase, move, 0, low] | moves[phase, move, 1, middle] | moves[phase, move, 2, high]
 

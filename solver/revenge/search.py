@@ -1,8 +1,8 @@
 """Running the three phases and the 3x3's search on one 4x4: with how many candidates, and until when.
 
 A round takes the cube through all of them. One round is the default, and more time buys broader ones. A phase tries the
-lengths in turn, on all its candidates, until it has as many results as it should pass on. So a long phase 1 with a short
-phase 2 is as good as the other way round.
+lengths in turn, on all its candidates, until it has as many results as it should pass on. So a long phase 1 with a
+short phase 2 is as good as the other way round.
 """
 
 from collections import Counter
@@ -18,6 +18,7 @@ import numpy as np
 from ...cube import FACES, Moves, State
 from ...cube.geometry import stickers_in_lines
 from ...cube.moves import move_of
+from ...support import InputError
 from ..kernels import Array, is_compiled
 from ..reports import Phase, SearchReport
 from ..search import ShortestSearch, StopRule
@@ -27,11 +28,12 @@ from ..store import progress_bar
 from .centres import CENTRE_TABLE
 from .pairing import PAIRING_TABLE
 from .phases import CANDIDATE, LONGEST, STACK, Tables, extend, move_rules, set_bounds
-from .pieces import ALL_MOVES, CENTRES, PHASES, cube_of, product, rotations, sticker_homes
+from .pieces import ALL_MOVES, CENTRES, cube_of, product, rotations, sticker_homes
 
-# In the first round: the results that each phase passes on, and the work that the 3x3 is given.
-_PASSED_ON = (10_000, 300, 1)
-_WORK_3X3 = 200_000
+# In the first round: the results that phases 1 and 2 pass on, and the work that the 3x3 is given.
+_PASSED_ON = (30_000, 300)
+_WORK_3X3 = 400_000
+_NEAR, _REDUCTIONS_IF_NEAR = 10, 100  # a reduction this short is found at once, so many can be tried
 _BROADER = 2.5  # each round than the last
 _MOST_PASSED_ON = 500_000  # which bounds the memory
 _CANDIDATES_PER_CALL = (1, 64, 2)  # a few milliseconds' worth
@@ -61,10 +63,12 @@ class ReductionSearch:
     """One 4x4's search. `best()` may be asked at any time, also after Ctrl-C."""
 
     def __init__(self, start: State, end: State | None, rule: StopRule, cancelled: Callable[[], bool]) -> None:
+        if rule.optimal:
+            raise InputError("No program can prove a 4x4's shortest answer. Give it more time to get a shorter one.")
         self._tables = ready_tables()
         self._began = perf_counter()
-        self._start, self._rule, self._cancelled = start, rule, cancelled
-        self._cube = start if end is None else _difference(start, end)
+        self._start, self._end, self._rule, self._cancelled = start, end, rule, cancelled
+        self._onward = Moves()  # from solved to the end, with each face named by its colour
         self._nodes = {name: Counter[int]() for name in ("phase 1", "phase 2", "phase 3", "3x3")}
         self._parts: dict[str, Moves] = {}  # of the best answer
         self._answer: Moves | None = None
@@ -77,6 +81,8 @@ class ReductionSearch:
     def run(self, report: Callable[[Solution], None] | None = None) -> None:
         """Search until the rule says to stop. `report` hears of the best answer after each round."""
         with ThreadPoolExecutor(self._rule.threads) as self._pool, suppress(_Stopped):
+            if self._end is not None:
+                self._onward = self._way_from_solved(self._end)
             for number in count():
                 self._round(_BROADER**number)
                 self._has_searched = True
@@ -93,34 +99,44 @@ class ReductionSearch:
         solution = Solution(self._answer, min(len(self._answer), 1), perf_counter() - self._began)
         return solution._found(self._start, partial(SearchReport, tuple(phases)))
 
+    def _way_from_solved(self, end: State) -> Moves:
+        """The phases cannot tell like centres apart, as another end would need. So the way leads through solved."""
+        search = ReductionSearch(end, None, StopRule(threads=self._rule.threads), self._cancelled)
+        search.run()
+        if (back := search.best()) is None:
+            raise _Stopped
+        colours = {face: colour for colour, face in _faces_by_colour(end.apply(back.moves)).items()}
+        return _renamed(back.inverse(), colours)
+
     def _is_good_enough(self) -> bool:
         length, most = len(self._answer or ()), self._rule.max_length
         return length <= 1 or (self._rule.time is None and (most is None or length <= most))
 
     def _round(self, breadth: float) -> None:
-        candidates = _starts(self._cube)
-        for phase, passed_on in enumerate(_PASSED_ON):
-            if phase == 2:
-                _name_colours_by_axes(candidates)
-            growth = breadth if phase < 2 else breadth**0.5  # the 3x3's work grows by the other root
-            candidates = self._phase(phase, candidates, int(min(passed_on * growth, _MOST_PASSED_ON)))
-        for candidate in candidates:
-            self._finish(candidate, int(_WORK_3X3 * breadth**0.5))
+        first, second = (int(min(each * breadth, _MOST_PASSED_ON)) for each in _PASSED_ON)
+        candidates = self._phase(1, self._phase(0, _starts(self._start), first), second)
+        _name_colours_by_axes(candidates)
 
-    def _phase(self, phase: int, candidates: Array, wanted: int) -> Array:
-        """The `wanted` shortest ways to the end of this phase. The last passes on only those of the least length."""
+        share = breadth**0.5  # between more reductions and more work on each
+        reductions = self._phase(2, candidates, int(share))
+        for reduction in reductions:
+            self._finish(reduction, int(_WORK_3X3 * share))
+        if reductions["length"][0] <= _NEAR:
+            # The shortest reduction may leave a 3x3 that is far from solved, where a longer one undoes the scramble.
+            for reduction in self._phase(2, candidates, _REDUCTIONS_IF_NEAR, min(len(self._answer or ()), _NEAR)):
+                self._finish(reduction, 0)
+
+    def _phase(self, phase: int, candidates: Array, wanted: int, longest: int = LONGEST) -> Array:
+        """The `wanted` shortest ways to the end of this phase."""
         set_bounds(self._tables, phase, candidates)
         candidates = candidates[np.argsort(candidates["bound"], kind="stable")]
-        found = []
-        for length in range(candidates["bound"][0], LONGEST):
-            for results in self._extended(
-                phase, candidates[: np.count_nonzero(candidates["bound"] <= length)], length, wanted
-            ):
+        found = [candidates[:0]]
+        for length in range(candidates["bound"][0], longest + 1):
+            within_reach = candidates[: np.count_nonzero(candidates["bound"] <= length)]
+            for results in self._extended(phase, within_reach, length, wanted):
                 found.append(results[:wanted])
                 if not (wanted := wanted - len(found[-1])):
                     return np.concatenate(found)
-            if found and phase == PHASES - 1:
-                break
         return np.concatenate(found)
 
     def _extended(self, phase: int, candidates: Array, length: int, most: int) -> Iterator[Array]:
@@ -138,30 +154,31 @@ class ReductionSearch:
                 raise _Stopped
             for found, nodes in (map if threads == 1 else self._pool.map)(call, firsts[at : at + threads]):
                 self._nodes[f"phase {phase + 1}"][length] += nodes
-                if len(found):
-                    yield found
+                yield found
 
     def _finish(self, candidate: Array, work: int) -> None:
         """Solve the 3x3 that this reduction leaves."""
         if self._must_stop():
             raise _Stopped
-        faces = dict(zip(FACES, _EACH_AXIS[candidate["start"]], strict=True))
-        turns = (ALL_MOVES[number] for number in candidate["moves"][: candidate["length"]])
-        reduction = Moves(move_of(faces[move.face], move.turns, move.layers) for move in turns)
+        turns = Moves(ALL_MOVES[number] for number in candidate["moves"][: candidate["length"]])
+        reduction = _renamed(turns, dict(zip(FACES, _EACH_AXIS[candidate["start"]], strict=True)))
         ends = pairwise([0, *candidate["ends"].tolist()])
         parts = {f"phase {number}": reduction[first:end] for number, (first, end) in enumerate(ends, 1)}
 
-        stickers = self._cube.apply(reduction).facelets
+        stickers = self._start.apply(reduction).facelets
         reduced = State.from_colours([stickers[sticker] for sticker in _AS_A_3X3])
-        if reduced.is_solved:
-            return self._keep(parts)
-        search = ShortestSearch(
-            reduced, None, StopRule(threads=self._rule.threads, good_length=0, work=work), self._must_stop
-        )
-        search.run()
-        if (rest := search.best()) is not None:
+        if not reduced.is_solved:
+            rule = StopRule(threads=self._rule.threads, good_length=0, work=work)
+            search = ShortestSearch(reduced, None, rule, self._must_stop)
+            search.run()
+            if (rest := search.best()) is None:
+                raise _Stopped
             self._nodes["3x3"].update(rest.report.depths)
-            self._keep(parts | {"3x3": rest.moves})
+            parts["3x3"] = rest.moves
+        if self._onward:
+            solved = self._start.apply(sum(parts.values(), Moves()))
+            parts["to the target"] = _renamed(self._onward, _faces_by_colour(solved))
+        self._keep(parts)
 
     def _keep(self, parts: dict[str, Moves]) -> None:
         answer = sum(parts.values(), Moves()).simplified()
@@ -172,10 +189,12 @@ class ReductionSearch:
         return self._cancelled() or (self._has_searched and perf_counter() - self._began >= self._rule.seconds)
 
 
-def _difference(start: State, end: State) -> State:
-    """The cube that the moves from `start` to `end` solve: each sticker is named for the face that it must go to."""
-    places = {home: place for place, home in enumerate(sticker_homes(end))}
-    return State("".join(FACES[places[home] * len(FACES) // len(places)] for home in sticker_homes(start)))
+def _renamed(moves: Moves, faces: dict[str, str]) -> Moves:
+    return Moves(move_of(faces[move.face], move.turns, move.layers) for move in moves)
+
+
+def _faces_by_colour(solved: State) -> dict[str, str]:
+    return dict(zip(solved.facelets[:: solved.size**2], FACES, strict=True))
 
 
 def _starts(state: State) -> Array:

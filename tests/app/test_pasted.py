@@ -89,10 +89,23 @@ def test_a_solver_named_l_is_no_move(cubebot):
         "DFFBUUUDFUUDFRUFDLLUBRRUBRRULRFBRFBLRFFLRFFLURRURUDBFDDDDDDULDDDRBDDFLLBRLLBFBUFRRLBLBBLLBBULFBU",
     ],
 )
-def test_a_4x4_is_refused_by_name(cubebot, text):
-    result = cubebot("solve", text)
-    assert (result.code, result.out) == (2, "")
-    assert "it is a 4x4" in result.err
+def test_a_4x4_is_solved(cubebot, text):
+    moves = cubebot("solve", text, "--json").json["moves"]
+    assert State(text).apply(moves).is_solved
+    assert bool(moves) != State(text).is_solved
+
+
+@pytest.mark.parametrize("size", [2, 4])
+def test_a_scramble_makes_the_state_that_is_shown_with_it(cubebot, size):
+    result = cubebot("scramble", "--size", size, "--seed", 1, "--json").json
+    assert cubebot("solve", result["moves"], "--size", size, "--json").json["state"] == result["state"]
+
+
+def test_a_file_may_hold_cubes_of_every_size(cubebot):
+    lines = "".join(f"{State.random(size, size)}\n" for size in (2, 3, 4, 5))
+    result = cubebot("solve", "--file", "-", "--threads", 2, input=lines)
+    assert result.out.count('"moves"') == 3
+    assert "it is a 5x5" in result.out
 
 
 def test_wrong_stickers_are_drawn(cubebot):
