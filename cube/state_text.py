@@ -3,15 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from itertools import chain, permutations
 from math import isqrt
 from typing import NamedTuple
 
 from ..support import InputError
 from .geometry import CORNER_STICKERS, FACE_WORDS, FACES, SIZES, fixed_centres
-from .layouts import NET_ORDER as NET_ORDER
-from .layouts import ROWS, arranged, read_order
+from .layouts import ROWS
 from .pieces import CORNER_READINGS, IllegalCube, miscounted
 from .scheme import COLOURS, Scheme
 
@@ -45,19 +43,6 @@ def split_symbols(text: str) -> Symbols:
     if [len(row) for row in rows] == [size] * size + [4 * size] * size + [size] * size:
         return Symbols(symbols, ROWS)
     return Symbols(symbols, order if has_labels else None)
-
-
-def read_symbols(text: str, order: str) -> list[str]:
-    """The symbols in `text`, in the order of a state. A net, or a label on each face, overrides `order`."""
-    symbols, shown = split_symbols(text)
-    return arranged(symbols, size_of(symbols), shown or read_order(order))
-
-
-def read_scheme(text: str, order: str) -> Scheme | None:
-    """The colours of the faces, if `text` is a state that is written in colours."""
-    with suppress(IllegalCube):
-        return scheme_of(name_faces(read_symbols(text, order)))
-    return None
 
 
 def scheme_of(names: Mapping[str, str]) -> Scheme | None:

@@ -31,6 +31,7 @@ class WrongStickers(IllegalCube):
     """The right number of stickers, which make no cube. `colours` shows them, with None for a symbol that is stray."""
 
     colours: tuple[str | None, ...] = ()
+    note: str = ""  # on how they were read
 
 
 class OtherLayouts(IllegalCube):
@@ -90,7 +91,7 @@ def fit_layout(form: Form, order: str | None) -> Stickers:
         nearest = first
     how = form.note if nearest == first else f"This is nearest to a cube when it is read {in_words(nearest)}."
     error = WrongStickers(f"{how} {faults[nearest]}".lstrip(), faults[nearest].cause, faults[nearest].stickers)
-    error.colours = _colours(arranged(form.symbols, size, nearest))
+    error.colours, error.note = _colours(arranged(form.symbols, size, nearest)), how
     raise error
 
 

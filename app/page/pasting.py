@@ -39,7 +39,7 @@ def _shown(read: Callable[[], GivenCube]) -> EditableCube:
         meanings = tuple(map(_of, doubt.meanings))
         return EditableCube(meanings[0].colours, meanings=meanings)
     except WrongStickers as fault:
-        return EditableCube(fault.colours, note=str(fault) if None in fault.colours else "")
+        return EditableCube(fault.colours, note=str(fault) if None in fault.colours else fault.note)
 
 
 def _of(given: GivenCube) -> EditableCube:

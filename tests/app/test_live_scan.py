@@ -113,7 +113,7 @@ def test_faces_outlive_an_unplugged_camera(cubebot, stream, monkeypatch):
     def feed_and_turn(live, *frame):
         before = live.progress.captures
         if (progress := feed(live, *frame)).captures > before and not progress.done:
-            stream.face = next(faces)
+            stream.face = next(faces, stream.face)  # the last stays in view while it is classified
         return progress
 
     monkeypatch.setattr(LiveScan, "feed", feed_and_turn)

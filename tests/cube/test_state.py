@@ -6,10 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.text import Text
 
-from cubebot.cube import MOVES, STANDARD_SCHEME, IllegalCube, Moves, State
+from cubebot.cube import MOVES, STANDARD_SCHEME, IllegalCube, Moves, State, read_cube
 from cubebot.cube.geometry import compose, orientations
 from cubebot.cube.net import net_markup
-from cubebot.cube.state_text import read_scheme
 from cubebot.support import InputError
 
 seeds = st.integers(0, 10**6)
@@ -88,9 +87,9 @@ def test_typed_forms(typed):
 
 
 def test_a_state_in_colours_tells_its_scheme():
-    assert read_scheme("".join(in_symbols(CUBE, "byrgwo")), "URFDLB")["U"] == "blue"
-    assert read_scheme(" ".join(STANDARD_SCHEME.paint(CUBE)), "URFDLB") == STANDARD_SCHEME
-    assert read_scheme(TEXT, "URFDLB") is None
+    assert read_cube("".join(in_symbols(CUBE, "byrgwo"))).scheme["U"] == "blue"
+    assert read_cube(" ".join(STANDARD_SCHEME.paint(CUBE))).scheme == STANDARD_SCHEME
+    assert read_cube(TEXT).scheme is None
 
 
 def test_a_pasted_net():

@@ -147,3 +147,10 @@ def test_a_pasted_state_with_a_stray_letter_is_shown_with_that_sticker_blank(ser
     cube = client.do("cube/paste", text="X" + str(scrambled)[1:], size=3)["cube"]
     assert (cube["colours"], "of X" in cube["notes"][0]) == ([None, *painted(scrambled)[1:]], True)
     assert client.do("cube/paint", sticker=0, colour=painted(scrambled)[0])["cube"]["ready"]
+
+
+def test_an_impossible_paste_says_in_which_layout_it_is_shown(serve, scrambled):
+    other = "".join(str(scrambled)[9 * FACES.index(face) :][:9] for face in "ULFRBD")
+    cube = serve().do("cube/paste", text=("D" if other[0] == "U" else "U") + other[1:], size=3)["cube"]
+    assert (cube["colours"][1:], 0 in cube["faulty"]) == (painted(scrambled)[1:], True)
+    assert "ULFRBD" in cube["notes"][0]
