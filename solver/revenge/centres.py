@@ -72,7 +72,7 @@ def _parity(row: Array, start: int, end: int, modulus: int) -> int:
 def moved(moves: Array, phase: int, pattern: int, move: int) -> int:
     """The table's `moves` has what a move makes of each of a pattern's three bytes, with the parity in the last."""
     low, middle, high = pattern & 255, (pattern >> 8) & 255, pattern >> 16
-    return moves[phase, move, 0, low] | moves[phase, move, 1, middle] | moves[phase, move, 2, high]
+    return moves[phase, move, 0, low] + moves[phase, move, 1, middle] + moves[phase, move, 2, high]
 
 
 @accessor
