@@ -11,6 +11,7 @@ from ...cube.geometry import FACE_WORDS, NET_PLACES, NORMALS, sticker_name, stic
 from ...cube.scheme import DISPLAY_RGB
 from ...vision.face import Face, project
 
+DRAWN_SIZES = (2, 3)
 _THUMBNAIL_PIXELS = 128
 _THUMBNAIL_ROOM = 1.2  # times the size of the faces in it
 
@@ -26,7 +27,7 @@ def shapes() -> dict[str, object]:
         ],
         "stickers": {
             size: [{"name": sticker_name(at, size), "point": point} for at, point in enumerate(sticker_points(size))]
-            for size in (2, 3)
+            for size in DRAWN_SIZES
         },
     }
 
