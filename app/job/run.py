@@ -34,11 +34,19 @@ class Run:
 
     in_stages = False
 
-    def __init__(self, job: Job, setup: Setup, person: Operator, view: RunView, time: float | None = None) -> None:
-        """`time` is the seconds for which to keep improving each plan."""
+    def __init__(
+        self,
+        job: Job,
+        setup: Setup,
+        person: Operator,
+        view: RunView,
+        time: float | None = None,
+        session: RigSession | None = None,
+    ) -> None:
+        """`time` is the seconds for which to keep improving each plan. `session` is one that other runs share."""
         self.job, self.setup, self.view, self._time = job, setup, view, time
         self.camera = setup.camera
-        self.session = RigSession(setup, person)
+        self.session = session or RigSession(setup, person)
         self.outcome = Outcome()  # after a fault, it still holds what was known by then
         self.target = State.solved()
         self.has_moved = False  # whether the cube may be other than it was at the start

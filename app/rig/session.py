@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 
 
 class RigSession:
-    """One connection to a robot, for the length of a `with`. `halt` and `stop` work from any thread, at any stage."""
+    """One connection to a robot, for the length of a `with`. `halt` and `stop` work from any thread, at any stage.
+
+    A `with` inside another shares its connection and its camera, so that many runs can be made on one.
+    """
 
     robot: ConnectedRobot
     grab: Grab  # once a cube has been loaded before a camera
@@ -33,19 +36,28 @@ class RigSession:
         self._controller: Controller | None = None
         self._stopped = self._wiring_accepted = False
         self._open = ExitStack()
+        self._depth, self._has_camera = 0, False
 
     def __enter__(self) -> Self:
         self.check_not_stopped()
+        if not self._depth:
+            self._connect()
+        self._depth += 1
+        return self
+
+    def _connect(self) -> None:
         with ExitStack() as unless_kept:
             robot = ConnectedRobot(self.setup.port, self.setup.profile, self.setup.name)
             self.robot = self._connected = unless_kept.enter_context(robot)
             self._controller = robot.controller
             self.check_not_stopped()
             self._open = unless_kept.pop_all()
-        return self
 
     def __exit__(self, *_: object) -> None:
-        self._open.close()
+        self._depth -= 1
+        if not self._depth:
+            self._has_camera = False
+            self._open.close()
 
     def halt(self) -> None:
         """Finish the current action and drop the rest."""
@@ -93,10 +105,14 @@ class RigSession:
         if camera and (state.size if state else self.setup.profile.cube_sizes[0]) == 2:
             raise InputError("A camera on the rig cannot read a 2x2. Scan the cube by hand, and add --camera none")
         if camera:
-            self.grab = self._open.enter_context(camera.opened(scheme))
+            self.open_camera(camera, scheme)
         self.robot.check_journal()
         self.check_wiring()
         self.robot.take_cube(self.operator, state, scheme)
+
+    def open_camera(self, camera: Camera, scheme: Scheme) -> None:
+        if not self._has_camera:
+            self.grab, self._has_camera = self._open.enter_context(camera.opened(scheme)), True
 
     @property
     def stance(self) -> Stance | None:
