@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
+from time import perf_counter
 from typing import Any, Self
 
 from ..cube import STANDARD_SCHEME, Scheme, State
@@ -35,6 +36,7 @@ class ConnectedRobot:
         log.debug("Profile %s: %s", name or profile.rig, profile.model_dump_json())
         self.profile = profile
         self.stance: Stance | None = None  # how it holds the cube, while it does
+        self.clock_lead = 0.0  # seconds that its moves took beyond the wall's: a simulator keeps a time of its own
         self.controller = CONTROLLERS[profile.controller](port, profile.wiring)
         self.controller.connect()
         self._identity = self.controller.port.identity()
@@ -150,11 +152,12 @@ class ConnectedRobot:
         if not routine.actions:
             return 0.0
         actions, clock, end = routine.actions, self.controller.clock, routine.end
-        began, self.stance = clock(), None
+        began, began_by_the_wall, self.stance = clock(), perf_counter(), None
         try:
             self.controller.perform(actions, before_send, when_done)
         except RobotFault as fault:
             fault.how_far = how_far(actions, fault.done, fault.begun)
             raise
-        self.stance = end
-        return round(clock() - began, 4)
+        self.stance, seconds = end, clock() - began
+        self.clock_lead += seconds - (perf_counter() - began_by_the_wall)
+        return round(seconds, 4)

@@ -1,6 +1,7 @@
 """`cubebot run`."""
 
 from functools import partial
+from time import perf_counter
 from typing import Annotated
 
 import typer
@@ -102,7 +103,7 @@ def run(
 
         setup.palette = load_palette(colours)
 
-    job, given, scheme = Job(), None, None
+    job, given, scheme, scan_began = Job(), None, None, None
     if typed:
         size = setup.profile.cube_sizes[0]
         given = given_cube([state or ""], (scramble or "") if state is None else None, order, size)
@@ -112,7 +113,7 @@ def run(
     elif sources or not (broken or has_camera):
         from ..terminal.scanning import scan_sources, settled, sure_cube
 
-        prepare = partial(warm_up, setup.profile)
+        prepare, scan_began = partial(warm_up, setup.profile), perf_counter()
         scan = settled(scan_sources(sources, mirror, corrections, report, record, prepare, setup.palette))
         job.cube, scheme = CubeNow.of(sure_cube(scan, json), scan.scheme), scan.scheme
         initials = "".join(colour[0].upper() for colour in scheme.paint(job.state))
@@ -125,7 +126,9 @@ def run(
     end = goal and goal.state
     if cube and goal and (way := (given or GivenCube(cube)).way_to(goal)) is not None:
         job.cube = CubeNow.of(cube, job.cube.scheme, way)
-    in_terminal = partial(run_in_terminal, job, setup, yes=yes, json=json, time=time, teaches=teaches)
+    in_terminal = partial(
+        run_in_terminal, job, setup, yes=yes, json=json, time=time, teaches=teaches, scan_began=scan_began
+    )
     if moves is not None:
         test = Moves.parse(moves)
         in_terminal(lambda run: run.make(test))

@@ -66,6 +66,8 @@ class _Loop:
                 outcome.final_state, outcome.solved = cube, arrived
                 outcome.elapsed_seconds = outcome.elapsed_seconds or 0
             if arrived:
+                if not run.session.stopwatch.splits:  # nothing had to move
+                    run.session.stopwatch.split()
                 return seen.scan
             if planned or not cube:
                 if outcome.retries == MAX_RETRIES:
@@ -86,6 +88,7 @@ class _Loop:
 
     def _scan(self) -> RigScan:
         self._begin_looking("Scanning the cube.")
+        self._run.session.stopwatch.begin("scan")
         seen, outcome = self._scanner.scan(), self._outcome
         if seen.now and not outcome.state:
             self._run.view.scanned(seen.scan)
@@ -95,6 +98,7 @@ class _Loop:
     def _turn_and_check(self, planned: Plan) -> RigScan:
         self._outcome.final_state = self._outcome.solved = None
         self._run.turn(planned)
+        self._run.session.stopwatch.begin("check")
         self._begin_looking("Checking the cube.")
         return self._scanner.check(planned.target)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ...cube import Moves, State
+from ..rig.stopwatch import Part
 
 MAX_RETRIES = 3
 
@@ -15,6 +16,9 @@ class Outcome:
     moves: Moves | None = None
     robot_seconds: float | None = None  # predicted
     elapsed_seconds: float | None = None  # by the controller's clock
+    total_seconds: float | None = None  # from the first picture, or else from planning, to the last step
+    total_parts: dict[Part, float] | None = None
+    looking_turns: int = 0  # made only to show the cube to the rig's cameras
     final_state: State | None = None
     solved: bool | None = None
     retries: int = 0  # after a slip or a doubtful look. The seconds include them; `state` and `moves` do not.

@@ -11,7 +11,7 @@ from ...robot import Plan, RobotFault
 from ...robot.journal import Unfinished
 from ...robot.journals import check_same_robot
 from ...robot.operator import Operator
-from ...robot.planner import has_rig_tables, plan, translate
+from ...robot.planner import has_rig_tables, plan, translate, warm_up
 from ...support import InputError
 from ..rig.session import RigSession
 from ..setup import Setup
@@ -63,6 +63,7 @@ class Run:
 
     def make(self, moves: Moves) -> Outcome:
         """Just these moves, with no search."""
+        self.session.stopwatch.begin("plan")
         planned = translate(moves, self.setup.profile, self.job.state)
         self.view.planned(planned, self.job.cube.scheme)
         return self._carry_out(planned)
@@ -75,6 +76,7 @@ class Run:
         palette = self.setup.palette
         self.job.cube = CubeNow(scheme=scheme or (palette.scheme if palette else STANDARD_SCHEME))
         self.target = target or State.solved()
+        self._unless_stopped(lambda: warm_up(self.setup.profile))
         return self._perform(None)
 
     def resume(self, broken: Unfinished, state: State | None = None, scheme: Scheme | None = None) -> Outcome:
@@ -98,6 +100,7 @@ class Run:
 
     def plan(self, target: State | None) -> Plan:
         """For the cube as it is now, however the rig holds it."""
+        self.session.stopwatch.begin("plan")
         cube, profile = self.job.cube, self.setup.profile
         state, stance = self.job.state, self.session.stance
 
@@ -115,6 +118,7 @@ class Run:
 
     def turn(self, planned: Plan) -> None:
         """Make a plan's actions, and keep the job's cube up to date whatever happens."""
+        self.session.stopwatch.begin("turn")
         outcome, scheme = self.outcome, self.job.cube.scheme
         done_before, sent_before = outcome.actions_done, outcome.actions_sent
         source = self.camera.source if self.camera else None
@@ -149,6 +153,7 @@ class Run:
         except BaseException:
             self.job.cube, self.has_moved = CubeNow(scheme=scheme), True
             raise
+        self.session.stopwatch.split()
         outcome.elapsed_seconds = (outcome.elapsed_seconds or 0) + seconds
 
     def _carry_out(self, planned: Plan) -> Outcome:
@@ -159,6 +164,18 @@ class Run:
 
     def _perform(self, planned: Plan | None) -> Outcome:
         """Without a plan, it begins with a scan."""
+        session, outcome = self.session, self.outcome
+        if planned:
+            session.stopwatch.begin("load")
+        try:
+            self._load_and_turn(planned)
+        finally:
+            outcome.looking_turns = session.looking_turns
+        if parts := session.stopwatch.splits:
+            outcome.total_seconds, outcome.total_parts = round(sum(parts.values()), 4), parts
+        return outcome
+
+    def _load_and_turn(self, planned: Plan | None) -> None:
         cube, outcome = self.job.cube, self.outcome
         moves = not planned or bool(planned.actions)
         view = self.camera.stickers() if self.camera and moves else None
@@ -177,7 +194,6 @@ class Run:
                 self.turn(planned)
                 robot.release()
             self._believe_a_witness(by_camera=bool(view))
-        return outcome
 
     def _believe_a_witness(self, *, by_camera: bool) -> None:
         """One who sees the cube itself outranks the camera too, so that a misread cannot pass for a solve."""

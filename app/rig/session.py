@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
+from time import perf_counter
 from typing import TYPE_CHECKING, Self
 
 from ...cube import STANDARD_SCHEME, Scheme, State
@@ -16,6 +17,7 @@ from ...robot.scan_paths import ScanPaths, Viewpoint
 from ...support import InputError
 from ..setup import Setup
 from .camera import Camera, Grab
+from .stopwatch import Stopwatch
 
 if TYPE_CHECKING:
     import numpy as np
@@ -37,6 +39,8 @@ class RigSession:
         self._stopped = self._wiring_accepted = False
         self._open = ExitStack()
         self._depth, self._has_camera = 0, False
+        self.stopwatch = Stopwatch(self._clock)
+        self.looking_turns = 0  # of a layer or of the whole cube, made only to show it to a camera
 
     def __enter__(self) -> Self:
         self.check_not_stopped()
@@ -58,6 +62,10 @@ class RigSession:
         if not self._depth:
             self._has_camera = False
             self._open.close()
+
+    def _clock(self) -> float:
+        """The controller's while the motors run, and this computer's otherwise."""
+        return perf_counter() + (self._connected.clock_lead if self._connected else 0)
 
     def halt(self) -> None:
         """Finish the current action and drop the rest."""
@@ -129,7 +137,10 @@ class RigSession:
         return Viewpoint.first(self.stance)
 
     def picture_at(self, viewpoint: Viewpoint) -> np.ndarray:
-        self.robot.make(viewpoint.steps)
+        if viewpoint.steps:
+            self.robot.make(viewpoint.steps)
+            self.stopwatch.split()
+            self.looking_turns += sum(len(step.turns) + bool(step.rotation) for step in viewpoint.steps)
         return self.grab()
 
     def let_go(self) -> None:

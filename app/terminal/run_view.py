@@ -48,11 +48,17 @@ def run_in_terminal(
     json: bool,
     time: float | None = None,
     teaches: bool = False,
+    scan_began: float | None = None,
 ) -> None:
-    """Do the work and say how it ended. However that is, the JSON is printed, and the way to go on is given."""
+    """Do the work and say how it ended. However that is, the JSON is printed, and the way to go on is given.
+
+    `scan_began` is the `perf_counter` from the start of a scan by hand.
+    """
     view, person = TerminalRunView(), TerminalOperator(yes=yes)
     before_stage = partial(_announce_stage, job, waits=has_person() and not yes)
     run = StagedRun(job, setup, person, view, before_stage) if teaches else Run(job, setup, person, view, time)
+    if scan_began is not None:
+        run.session.stopwatch.begin("scan", since=scan_began)
     try:
         with closing(view), ending_gracefully():
             outcome = work(run)
@@ -72,6 +78,8 @@ def run_in_terminal(
         print_json(outcome.fields())
     else:
         print(_verdict(outcome))
+        if run.camera and outcome.total_parts:
+            tell(_times(outcome))
 
 
 class TerminalRunView:
@@ -140,6 +148,12 @@ def _verdict(outcome: Outcome) -> str:
     end = "is solved" if outcome.final_state.is_solved else "has reached its target"
     unseen = " Its centres were not seen: they are taken to be as it was loaded." * (outcome.centres_seen is False)
     return f"{took}. The cube {end}, {outcome.witness}.{unseen}"
+
+
+def _times(outcome: Outcome) -> str:
+    parts = ", ".join(f"{part} {seconds:.2f}" for part, seconds in (outcome.total_parts or {}).items() if seconds)
+    turns = f"{outcome.looking_turns or 'no'} turn{'s' * (outcome.looking_turns != 1)}"
+    return f"In all it took {outcome.total_seconds:.2f} s ({parts}), with {turns} to look."
 
 
 def _resumption(run: Run) -> str | None:

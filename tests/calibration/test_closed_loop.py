@@ -213,3 +213,15 @@ def test_a_real_camera_is_read_as_a_stream_of_frames(cubebot, real_robot, monkey
     monkeypatch.setattr("cubebot.vision.live.devices.open_device", Webcam)
     found = cubebot("run", "--rig", "mine", "--port", robot.port, "--yes", "--json").json
     assert (State(found["state"]), found["solved"], robot.cube()) == (NEAR, True, SOLVED)
+
+
+def test_the_stopwatch_counts_the_scan_the_plan_and_every_turn_to_look(cubebot, monkeypatch):
+    made, make = [], ConnectedRobot.make
+    monkeypatch.setattr(ConnectedRobot, "make", lambda self, steps: (made.extend(steps), make(self, steps)))
+    found = run(cubebot, "six-motor", f"state={CUBE}").json
+    parts = found["total_parts"]
+    assert found["looking_turns"] == sum(len(step.turns) for step in made) > 0
+    assert found["total_seconds"] == pytest.approx(sum(parts.values()))
+    assert (parts["load"], parts["plan"] > 0, parts["turn"] >= found["elapsed_seconds"]) == (0, True, True)
+    motors = sum(preset("six-motor").time(step, {}) for step in made)
+    assert parts["scan"] + parts["check"] > motors
