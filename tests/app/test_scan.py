@@ -3,8 +3,8 @@ from random import Random
 import cv2
 import pytest
 
-from cubebot.cube import State
-from cubebot.vision.rendered import render_faces
+from cubebot.cube import FACES, State
+from cubebot.vision.rendered import Pose, RenderedCamera
 
 CUBE = State.random(Random(3))
 TWISTED = "BDUUUUULFRRRRRBDRDFFDBFDRDFFLLBDBLFBLFLULLUDUBFDUBLRRB"
@@ -14,7 +14,9 @@ ONE_MOVE = State.from_scramble("R")
 @pytest.fixture
 def photos(tmp_path):
     def take(state, names="123456", change=lambda picture: picture):
-        for name, picture in zip(names, render_faces(state, seed=2, style="black"), strict=False):
+        camera = RenderedCamera(2, style="black")
+        for name, face in zip(names, FACES, strict=False):
+            picture = camera.picture(state, Pose.facing(face))  # square on, so that no other face shows
             cv2.imwrite(str(tmp_path / f"{name}.png"), change(picture))
         return tmp_path
 

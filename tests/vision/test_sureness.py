@@ -41,6 +41,13 @@ def test_a_later_picture_of_a_turned_cube_is_not_outvoted(sense, show):
     assert not scan_readings([*show(sense(CUBE)), *show(sense(CUBE, 2)), later]).sure
 
 
+def test_a_strange_face_is_not_made_to_fit_by_an_odd_light(sense):
+    state = next(each for seed in range(500) if sorted(str(each := State.random(Random(seed), 2))[:4]) == list("LUUU"))
+    rgb = np.array(sense(state))
+    rgb[:4] *= (1, 0.95, 0.3)  # its whites are now the yellows of another cube, and its orange is still orange
+    assert not scan_rgb(rgb).sure
+
+
 def test_fingers_on_both_sides_of_an_edge_could_hide_a_flip(sense):
     rgb, edge = sense(CUBE), EDGE_STICKERS[5]
     rgb[edge[0]] = SKIN

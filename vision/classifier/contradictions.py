@@ -24,6 +24,7 @@ from .symmetry import orientations
 # Misfits.
 _SLIGHT = 1.0  # as of a red that is a little orange; it counts as none
 _MOST_ON_A_FACE = {2: 2.0, 3: 4.5}  # a 2x2, and any other. Most faces can be made to fit a 2x2, so it proves less.
+_MOST_FOR_A_LIGHT = {2: 4.0, 3: 9.0}  # that other colours for a face may save, once its light is fitted to them
 _LEAST_FOR_A_TURN = {2: 2.5, 3: 4.5}  # that a turn must explain, if each face was read once
 _LEAST_AGAINST_OTHERS = 10.0  # and if there are more readings, of which some will be poor: two clear stickers
 _LEFT_BY_A_TURN = 0.2  # the share of the misfit that it may leave. A misplaced grid fits no turn so well.
@@ -34,7 +35,23 @@ _MOST_READINGS = 24  # the latest, that are checked for a turn
 def overruled_stickers(faces: LabelledFaces, best: Hypothesis) -> np.ndarray:
     """[sticker of the net]: whether it was clearly seen in another colour."""
     misfits = _misfits(faces.costs, faces.vivid)[best.shown, best.colours].reshape(6, -1)
-    return ((misfits > 0) & (misfits.sum(axis=1, keepdims=True) > _MOST_ON_A_FACE[min(faces.size, 3)])).ravel()
+    overruled = (misfits > 0) & (misfits.sum(axis=1, keepdims=True) > _MOST_ON_A_FACE[min(faces.size, 3)])
+    return overruled.ravel() | _overruled_by_an_odd_light(faces, best.labelling)[best.shown]
+
+
+def _overruled_by_an_odd_light(faces: LabelledFaces, labelling: np.ndarray) -> np.ndarray:
+    """[sticker as shown]. A yellow lamp in one picture makes its yellows pass for whites, and then none has a misfit.
+
+    So each face in turn is given the colours that it has in the usual light, and the lights are fitted again.
+    """
+    costs = faces.costs_in_usual_light(labelling)
+    as_they_seem = np.where(costs.min(axis=1) < 0, costs.argmin(axis=1), labelling)
+    changes = np.eye(6, dtype=bool).repeat(faces.size**2, axis=1) & (as_they_seem != labelling)  # [face, sticker]
+    changes = changes[changes.sum(axis=1) > 1]  # one sticker cannot bend a light
+    if not len(changes):
+        return np.zeros(len(labelling), bool)
+    own_cost, *others = faces.costs_of([labelling, *np.where(changes, as_they_seem, labelling)])
+    return changes[own_cost - np.array(others) > _MOST_FOR_A_LIGHT[min(faces.size, 3)]].any(axis=0)
 
 
 def turned_stickers(faces: LabelledFaces, best: Hypothesis, placed: dict[int, np.ndarray]) -> np.ndarray:

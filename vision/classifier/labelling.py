@@ -20,7 +20,7 @@ from ...cube import COLOURS, FACES
 from ..reading import Reading
 from .colour_model import ColourModel
 from .sightings import Group, allowed_rotations
-from .sticker_costs import guessed_costs, leave_one_out_costs
+from .sticker_costs import guessed_costs, leave_one_out_costs, usual_light_costs
 from .symmetry import CENTRES, face_rotations, layouts, sticker_kinds
 
 # The search.
@@ -97,6 +97,11 @@ class LabelledFaces:
     def costs_of(self, labellings: Iterable[np.ndarray]) -> np.ndarray:
         """The cost of each whole labelling, with the light fitted to suit it."""
         return self.model.fit(self._by_observation(labellings)).cost
+
+    def costs_in_usual_light(self, labelling: np.ndarray) -> np.ndarray:
+        """[sticker, colour], with the shades fitted to this labelling, but no picture allowed a light of its own."""
+        fit = self.model.fit(self._by_observation([labelling]), _EM_ROUNDS)
+        return self._by_sticker(usual_light_costs(self.model, fit))[0]
 
     @cached_property
     def _rigid_arrangements(self) -> np.ndarray:

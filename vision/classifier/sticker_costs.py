@@ -35,7 +35,18 @@ def guessed_costs(model: ColourModel, guesses: int) -> np.ndarray:
     offsets = observations.colours[:, 0] - shades.mean(axis=1, keepdims=True)  # [guess, observation, channel]
     cast = (belief * offsets).sum(axis=1) / (belief.sum() + _CAST_PRIOR_STICKERS)
 
-    expected = (shades + cast[:, None])[:, None].repeat(len(observations), axis=1)
+    return _costs_in_one_light(model, shades + cast[:, None])
+
+
+def usual_light_costs(model: ColourModel, fit: Fit) -> np.ndarray:
+    """[labelling, observation, colour], if each picture had the median light of them all, and not its own."""
+    return _costs_in_one_light(model, np.median(model.expected_colours(fit.parameters), axis=1))
+
+
+def _costs_in_one_light(model: ColourModel, shades: np.ndarray) -> np.ndarray:
+    """For `shades` [any, colour, channel] that are known only roughly."""
+    observations = model.observations
+    expected = shades[:, None].repeat(len(observations), axis=1)
     covariance = np.broadcast_to(_GUESS_NOISE_FACTOR * model.noise + _GUESS_LIGHT, (*expected.shape, 3))
     odds = observations.compare(expected, expected[:, :, :1], covariance).odds
     return observations.costs(odds @ np.exp(-priors.CONDITION_COSTS))
