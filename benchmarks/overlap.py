@@ -38,10 +38,10 @@ class TimedBench(Bench):
 
 
 def run(scheme, planned):
-    """On a cube that takes one degree more than the profile asks. Whether it is solved, and the times taken."""
+    """On a cube that takes half a degree more than the profile asks. Whether it is solved, and its times."""
     wiring, bench = planned.profile.wiring, TimedBench(planned.profile, planned.state)
-    cut = (wiring.overlap or 0) + 1
-    reverse_cut = cut if wiring.reverse_overlap is None else wiring.reverse_overlap + 1
+    cut = (wiring.overlap or 0) + 0.5
+    reverse_cut = cut if wiring.reverse_overlap is None else wiring.reverse_overlap + 0.5
     with Robot(f"{scheme}://?cut={cut}&reverse_cut={reverse_cut}", planned.profile, bench=bench) as robot:
         by_the_host = robot.run(planned, lambda question: None)
         return robot.state.is_solved, bench.last_step - bench.first_step, by_the_host

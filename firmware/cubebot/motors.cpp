@@ -65,7 +65,6 @@ struct Stepper : StepperSettings {
 
   // Only differences of a whole-number position are sent, so rounding can never lose or add a step.
   uint16_t nextSlice() {
-    if (!moving()) return 0;
     hardware::keepTime();
     if (!inLeg()) {
       beginLeg(nextLeg);
@@ -121,7 +120,7 @@ struct Servo : ServoSettings {
 
 Stepper steppers[STEPPERS];
 Servo servos[SERVOS];
-MotorSet added, pulsed, overlapping;
+MotorSet added, pulsed, overlapping, underWay;
 bool holding;
 
 bool canOverlap(const Move &move) { return !(move.motors & ~overlapping) && !move.leastMs; }
@@ -201,6 +200,7 @@ void motors::begin(const Move &move) {
     if (!(move.motors & only(motor))) continue;
     if (motor < STEPPERS) {
       steppers[motor].begin(move.goals[motor], move.overshoot);
+      if (steppers[motor].moving()) underWay |= only(motor);
     } else {
       servos[motor - STEPPERS].begin(move.goals[motor], move.overshoot);
       pulsed |= only(motor);
@@ -210,7 +210,7 @@ void motors::begin(const Move &move) {
 }
 
 bool motors::mayOverlap(const Move &last, const Move &next) {
-  if (!canOverlap(last) || !canOverlap(next) || stepping() & next.motors) return false;
+  if (!canOverlap(last) || !canOverlap(next) || underWay & next.motors) return false;
   for (const Stepper &ending : steppers) {
     if (!ending.moving()) continue;
     for (uint8_t i = 0; i < STEPPERS; i++) {
@@ -222,26 +222,22 @@ bool motors::mayOverlap(const Move &last, const Move &next) {
   return true;
 }
 
-MotorSet motors::stepping() {
-  uint8_t all = 0, bit = 1;
-  for (const Stepper &each : steppers) {
-    if (each.moving()) all |= bit;
-    bit <<= 1;
-  }
-  return all;
-}
+MotorSet motors::stepping() { return underWay; }
 
 void motors::pushSlice() {
   Slice slice = {};
-  for (uint8_t i = 0; i < STEPPERS; i++) {
-    slice.parts[i] = steppers[i].nextSlice();
-    if (steppers[i].forward != steppers[i].reversed) slice.directions |= 1 << i;
+  for (uint8_t i = 0, bit = 1; i < STEPPERS; i++, bit <<= 1) {
+    if (underWay & bit) {
+      slice.parts[i] = steppers[i].nextSlice();
+      if (!steppers[i].moving()) underWay &= ~bit;
+    }
+    if (steppers[i].forward != steppers[i].reversed) slice.directions |= bit;
   }
   hardware::pushSlice(slice);
 }
 
 bool motors::advance(uint32_t ms) {
-  bool arrived = !hardware::isStepping() && !stepping();
+  bool arrived = !underWay && !hardware::isStepping();
   for (uint8_t i = 0; i < SERVOS; i++) {
     if (!servos[i].legMs) continue;
     servos[i].advance(ms);
@@ -254,6 +250,7 @@ bool motors::advance(uint32_t ms) {
 
 void motors::freeze() {
   hardware::dropSlices();
+  underWay = 0;
   for (Stepper &each : steppers) each.freeze();
   for (Servo &each : servos) each.legMs = 0;
 }

@@ -103,7 +103,8 @@ class Bench:
                 self.edge(seconds, pin, level)
 
     def edge(self, seconds: float, pin: int, level: bool | None) -> None:
-        if pin in self._enables:
+        sets_off = pin in self._shafts and seconds - self._changed_at.get(pin, 0.0) > LOOK_EVERY
+        if sets_off or pin in self._enables:  # a layer that sets off must meet its neighbours where they are now
             self.settle(seconds)
         ends_pulse, rose = self.pins.get(pin) and level is False, self._changed_at.get(pin, 0.0)
         self.pins[pin], self._changed_at[pin] = level, seconds

@@ -38,8 +38,10 @@ class Client:
         self.speed = self.top_speed * 7 // 10
 
     def line(self, seconds=0.3):
-        self.port.timeout = seconds
-        raw = self.port.read_until()
+        """Not by `read_until`, which goes by this computer's clock, and so cuts a line short when that is busy."""
+        self.port.timeout, raw = seconds, b""
+        while not raw.endswith(b"\n") and (byte := self.port.read(1)):
+            raw += byte
         text = raw.partition(b"*")[0].decode()
         assert raw in (b"", framed(text))
         return text

@@ -25,7 +25,7 @@ _WHY_LOCKED = {
     "silent": "The board heard nothing from this computer for too long, and halted. Check the cable.",
 }
 _WITHOUT = {  # by the command that an older firmware lacks
-    "overlap": "turns will not overlap, and take longer than planned",
+    "overlap": "turns will not overlap",
     "start": "the start button does nothing",
 }
 
