@@ -96,6 +96,14 @@ def test_following_the_arrow_shows_every_face():
     assert live.scan.state == CUBE
 
 
+def test_the_arrow_stays_steady_in_a_shaky_hand():
+    live = LiveScan()
+    watch(live, [picture(Pose.facing("F"))] * 6)
+    shaken = [picture(Pose.facing("F", pitch=pitch, yaw=yaw)) for pitch, yaw in [(5, 0), (0, 5), (-5, 0), (0, -5)]]
+    ways = [np.diff(live.feed(frame, (6 + at) / RATE).arrow, axis=0)[0] for at, frame in enumerate(shaken)]
+    assert all(way @ ways[0] > 0.8 * ways[0] @ ways[0] for way in ways)
+
+
 def test_kept_faces_keep_their_shared_edges():
     state, first = State.from_scramble("R"), LiveScan()
     watch(first, [picture(CORNER, state)] * 6)

@@ -37,7 +37,7 @@ _HALF_LIFE = 4.0  # seconds: an old view gives way to a new one that is nearly a
 # Whether a view shows the side as it was. Differences are in log colour.
 _CHANGED = 0.3  # at which a sticker shows something else
 _MOST_TINT = 0.1  # of a change of light, in any channel. With more, one plain face would pass for another.
-_CLEARLY_SEEN = 0.7  # the chance that a sample is its sticker's own
+_CLEARLY_SEEN = 0.7  # the chance that a sticker's own colour is among its samples
 
 
 class _Likeness(Enum):
@@ -76,7 +76,7 @@ class _SideViews:
     def compare(self, view: View) -> _Likeness:
         """Going by the stickers that show in both. One may be a fingertip, but two in a line are a turned layer."""
         before, now = self.reading, view.reading
-        clear = np.minimum(now.chances[:, 0], before.chances[:, 0]) > _CLEARLY_SEEN
+        clear = np.minimum(now.trust, before.trust) > _CLEARLY_SEEN
         changes = log_levels(now.rgb) - log_levels(before.rgb)
         change = np.median(changes[clear] if clear.sum() >= now.size else changes, axis=0)
         light = change.mean() + (change - change.mean()).clip(-_MOST_TINT, _MOST_TINT)

@@ -16,6 +16,7 @@ Arrow = tuple[tuple[float, float], tuple[float, float]]
 
 _LEAST_CHANCE = 0.7  # that a side is one that is wanted, for the arrow to lead to it
 _IN_FULL_VIEW = 0.85  # the cosine of the angle at which a side is seen: it need not be turned any further
+_LAST_CHOICE_BONUS = 0.4  # added to that cosine
 _ARROW_REACH = 0.9  # half cubes, each way from the middle
 _LEANING = np.array([0.12, 0])  # keeps the arrow steady for a side that is right behind, where any way would do
 
@@ -63,9 +64,13 @@ def wanted_sides(scan: Scan, known: Sequence[Side | None]) -> list[str]:
     return [side for side, chance in zip(FACES, chances, strict=True) if chance > _LEAST_CHANCE]
 
 
-def arrow_towards(cube: FittedCube, sides: Sequence[str]) -> Arrow | None:
-    """How the near side of the cube should move, to bring the nearest of these sides round to the front."""
-    side = max(sides, key=cube.facing, default=None)
+def nearest_side(cube: FittedCube, sides: Sequence[str], last: str | None) -> str | None:
+    """The last choice is favoured, or the arrow would flit between sides that are about as near."""
+    return max(sides, key=lambda side: cube.facing(side) + _LAST_CHOICE_BONUS * (side == last), default=None)
+
+
+def arrow_towards(cube: FittedCube, side: str | None) -> Arrow | None:
+    """How the near side of the cube should move, to bring this side round to the front."""
     if side is None or cube.facing(side) > _IN_FULL_VIEW:
         return None
     outwards = (cube.rotation @ SIDE_AXES[side][2])[:2] + _LEANING  # right and down, as the camera sees it

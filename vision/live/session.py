@@ -22,7 +22,7 @@ from ..result import Scan
 from .changes import faces_of, has_one_face_as_two, tells_more
 from .collection import Collection
 from .gathering import Gatherer
-from .guidance import Arrow, arrow_towards, prompt_for, wanted_sides
+from .guidance import Arrow, arrow_towards, nearest_side, prompt_for, wanted_sides
 from .watcher import CubeWatcher
 
 _RETAKES = 18  # captures that fail to settle a whole cube, before the scan ends in doubt
@@ -83,6 +83,7 @@ class LiveScan:
         self._retakes = 0  # captures since all six faces were in
         self._waiting_since: float | None = None  # the last capture, or the user's last change
         self._hopeless = False  # no face would help by being shown again
+        self._next_side: str | None = None  # that the arrow leads to
         self._forget_views()
 
     @property
@@ -100,14 +101,16 @@ class LiveScan:
 
         faces = report.cube.faces if report.cube else ()
         in_view = [reading.side for reading in self._gatherer.readings]
-        wanted = wanted_sides(self.scan, in_view) if self.scan and in_view else []
+        if report.cube:
+            wanted = wanted_sides(self.scan, in_view) if self.scan and in_view else []
+            self._next_side = nearest_side(report.cube, wanted, self._next_side)
         self.progress = replace(
             self.progress,
             face=faces[0] if faces else None,
             faces=faces,
             held=self._gatherer.progress(faces[0].side) if faces else 0.0,
             hint=report.hint,
-            arrow=arrow_towards(report.cube, wanted) if report.cube else None,
+            arrow=arrow_towards(report.cube, self._next_side) if report.cube else None,
             done=self._is_done(seconds, turned_about=len(in_view) > 1),
         )
         return self.progress
