@@ -127,6 +127,13 @@ def test_what_passes_over_the_face_drops_out():
     assert np.allclose(hand.live.readings[0].rgb, clean.live.readings[0].rgb, atol=6)
 
 
+def test_plain_faces_of_like_colour_are_kept_apart_across_a_short_break():
+    hand, solved = Hand(), State.solved(3)
+    red = hand.picture("R", solved)
+    brighter = cv2.convertScaleAbs(red, alpha=1.2)
+    assert hand.feed([red] * 4 + [hand.blank] + [brighter] * 4).captures == 2
+
+
 def test_it_asks_for_the_face_that_would_settle_it():
     hand = Hand()
     assert hand.show("UFDLB").prompt == "Show the red centre"

@@ -11,6 +11,8 @@ A *sighting* is a stretch of video in which it is known which side is which, so 
 edges. The tracker's word is not enough for that, as it may slip, and the user may turn a layer or pick up another cube.
 A frame joins the sighting only if a side in it looks as it did before, and none looks otherwise. If not, the frame
 begins another sighting, which takes over at its first capture. A face held up alone is a sighting of one side.
+
+One plain face cannot carry a sighting over a break in the tracking: orange looks just like red in more light.
 """
 
 from collections.abc import Sequence
@@ -113,12 +115,20 @@ class _Sighting:
         return True
 
 
+def _is_plain(reading: Reading) -> bool:
+    """Whether the face has about one colour, but for a sticker with a logo or a finger on it."""
+    logs = log_levels(reading.rgb)
+    is_odd = colour_distances(logs - np.median(logs, axis=0)) > _CHANGED
+    return bool((is_odd & (reading.trust > _CLEARLY_SEEN)).sum() <= 1)
+
+
 class Gatherer:
     """Turns views into readings."""
 
     def __init__(self) -> None:
         self._sighting: _Sighting | None = None
         self._successor: _Sighting | None = None  # made of the last few frames, which did not fit the sighting
+        self._interrupted = False  # the tracker has lost the cube, or all its faces, since the last views
 
     @property
     def readings(self) -> list[Reading]:
@@ -133,8 +143,12 @@ class Gatherer:
     def add(self, report: FrameReport, seconds: float) -> None:
         if report.cube and not report.followed:
             self._sighting = self._successor = None
+        self._interrupted |= not (report.cube and report.cube.tracked and report.cube.faces)
         if not report.views:
             return
+        if self._interrupted and len(report.views) == 1 and _is_plain(report.views[0].reading):
+            self._sighting = None
+        self._interrupted = False
         if self._sighting and self._sighting.take(report.views, seconds):
             self._successor = None
             return

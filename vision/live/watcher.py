@@ -102,7 +102,7 @@ def _named_as_before(cube: FittedCube, rotation: np.ndarray) -> FittedCube:
     """The same cube with its sides renamed, in that of the 24 ways which has it turned least from this rotation."""
     turn = max(_cube_rotations(), key=lambda turn: np.vdot(cube.rotation @ turn, rotation))
     camera = np.column_stack([cube.camera[:, :3] @ turn, cube.camera[:, 3]])
-    renamed = FittedCube(cube.size, cube.rotation @ turn, camera)
+    renamed = FittedCube(cube.size, cube.rotation @ turn, camera, tracked=cube.tracked)
 
     def upright(face: Face) -> Face:
         side = max(SIDE_AXES, key=lambda side: turn @ SIDE_AXES[side][2] @ SIDE_AXES[face.side][2])
