@@ -38,12 +38,12 @@ class CubeNow:
 
     def known_way(self, target: State | None) -> Moves | None:
         """Moves that reach the target, if any are known. A 2x2 needs none: it always gets a shortest answer."""
-        if not (state := self.state) or state.size != 3 or (way := self.candidates[state]) is None:
+        if not (state := self.state) or state.size == 2 or (way := self.candidates[state]) is None:
             return None
         end = state.apply(way)
-        if end == (target or State.solved()):
+        if end == target or (end.is_solved and (not target or target.is_solved)):
             return way
-        return way + _way_from_solved(target) if target and end.is_solved else None
+        return way + _way_from_solved(target) if target and end.is_solved and end.size == 3 else None
 
     def colours(self) -> list[str | None]:
         """Of each sticker; None where the candidates differ."""

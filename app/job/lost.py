@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from ...cube import FACES
-from ...solver.beginner.holds import SIDE_WORDS, Hold, listed, places
+from ...solver.beginner.holds import SIDE_WORDS, Hold, listed, sides_towards
 from .guide import Guide, Slip
 from .slips import likely_slips, rarer_slips
 
@@ -75,14 +75,15 @@ class Lost:
     def question(self) -> str:
         """It names the sticker by the faces around it, so that it is found however the cube is tipped to look."""
         assert self.sticker is not None, "there is nothing to ask"
-        pieces = places(self.guide.state.size).items()
-        place, stickers = next((place, stickers) for place, stickers in pieces if self.sticker in stickers)
-        own = place[stickers.index(self.sticker)]
-        others = [self._named(side) for side in place if side != own]
-        where = f"corner sticker beside the {listed(others)} faces"
-        if len(others) == 1:
-            where = f"edge sticker beside the {others[0]} face"
-        return f"On the {self._named(own)} face, what colour is the {where}?"
+        size = self.guide.state.size
+        touched, nearer = sides_towards(self.sticker, size)
+        kind = ("centre", "edge", "corner")[len(touched)]
+        where = listed(
+            f"{how} the {listed(map(self._named, sides))} face{'s' * (len(sides) > 1)}"
+            for how, sides in (("beside", touched), ("towards", nearer))
+            if sides
+        )
+        return f"On the {self._named(FACES[self.sticker // size**2])} face, what colour is the {kind} sticker {where}?"
 
     def answered(self, colour: str) -> Self:
         assert self.sticker is not None, "nothing was asked"

@@ -2,16 +2,18 @@
 
 import base64
 from collections.abc import Sequence
+from typing import Literal, get_args
 
 import cv2
 import numpy as np
 
 from ...cube import FACES, STANDARD_SCHEME, Move, Scheme, State
-from ...cube.geometry import FACE_WORDS, NET_PLACES, NORMALS, sticker_name, sticker_points
+from ...cube.geometry import FACE_WORDS, NET_PLACES, NORMALS, SIZES, sticker_name, sticker_points
 from ...cube.scheme import DISPLAY_RGB
 from ...vision.face import Face, project
 
-DRAWN_SIZES = (2, 3)
+SolvableSize = Literal[2, 3, 4]
+
 _THUMBNAIL_PIXELS = 128
 _THUMBNAIL_ROOM = 1.2  # times the size of the faces in it
 
@@ -27,8 +29,9 @@ def shapes() -> dict[str, object]:
         ],
         "stickers": {
             size: [{"name": sticker_name(at, size), "point": point} for at, point in enumerate(sticker_points(size))]
-            for size in DRAWN_SIZES
+            for size in SIZES.values()
         },
+        "solvable": get_args(SolvableSize),
     }
 
 
@@ -38,7 +41,7 @@ def step(name: str, moves: Sequence[Move], after: State, scheme: Scheme) -> dict
 
 
 def turns(moves: Sequence[Move]) -> list[dict[str, object]]:
-    return [{"normal": NORMALS[move.face], "degrees": (90, 180, -90)[move.turns - 1]} for move in moves]
+    return [{"normal": NORMALS[move.face], "degrees": (90, 180, -90)[move.turns - 1], "layers": move.layers} for move in moves]
 
 
 def grid_lines(faces: Sequence[Face]) -> list[list[float]]:

@@ -171,5 +171,5 @@ class EditableCube:
 
 
 def _label(scan: Scan, face: str) -> str:
-    called = scan.scheme if scan.size == 3 and scan.scheme.has_centres else FACE_WORDS
+    called = scan.scheme if scan.size % 2 and scan.scheme.has_centres else FACE_WORDS
     return f"{called[face].title()} face"

@@ -27,7 +27,7 @@ def pasted_scramble(text: str, size: int) -> EditableCube:
 def pasted_state(text: str) -> EditableCube:
     def read() -> GivenCube:
         if (given := read_cube(text)).scramble is not None:
-            raise InputError("This reads as moves. A state has 54 stickers (24 for a 2x2).")
+            raise InputError("This reads as moves. A state has 54 stickers (24 for a 2x2, 96 for a 4x4).")
         return given
 
     return _shown(read)

@@ -21,6 +21,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from ...cube import COLOURS, FACES, State
 from ...support import CubebotError, InputError
 from ...vision.pictures import MAX_PICTURES
+from .drawing import SolvableSize
 from .editable_cube import EditableCube
 from .following import Follower
 from .guard import Access, Guard
@@ -45,7 +46,7 @@ class _Fields(BaseModel):
 
 
 class _Size(_Fields):
-    size: Literal[2, 3]
+    size: SolvableSize
 
 
 class _Text(_Fields):

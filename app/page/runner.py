@@ -158,17 +158,25 @@ class Runner:
             return runs[0] if len(runs) == 1 else None
         return None
 
+    def _why_not_held(self, setup: Setup) -> str:
+        if (cube := self._session.job.cube.state) and cube.size not in setup.profile.cube_sizes:
+            return f"This {setup.profile.rig} rig cannot hold a {cube.size}x{cube.size}. Turn it by hand, under Solve."
+        return ""
+
     def _post(self) -> None:
-        broken, can_scan = None, False
+        broken, can_scan, holds_cube = None, False, True
         try:
             setup = self._new_setup()
             broken = self._broken(setup, self._last_setup())
             advice = f"The last run did not finish. {broken.report}" if broken else setup.introduction
             can_scan = setup.camera is not None
+            if not broken and (refusal := self._why_not_held(setup)):
+                advice, holds_cube = refusal, False
         except InputError as error:
             advice = worded(error)
         robots = {
             "can_scan": can_scan,
+            "holds_cube": holds_cube,
             "rigs": [{"value": rig, "label": rig} for rig in self._rigs()],
             "ports": [{"value": port, "label": label} for port, label in self._ports().items()],
             "rig": self._rig,

@@ -6,7 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from ...solver import PATTERNS
+from ...solver.beginner.teaching import METHODS, check_teachable
+from ...solver.patterns import patterns_for
 from ...support import InputError
 from ..job.cube_now import CubeNow
 from ..job.guide import Guide
@@ -69,8 +70,10 @@ class Session:
     def aim_at(self, target: str, made: int = 0, teaches: bool | None = None) -> None:
         """`made` is how many moves of the solution that is on show the user has made on the real cube."""
         with self.unless_running():
-            if target not in PATTERNS[self.shown.size]:
+            if target not in patterns_for(self.shown.size):
                 raise InputError("This cube has no such pattern. Pick one from the list.")
+            if teaches:
+                check_teachable(self.shown.size)
             if made:
                 self.guide_at(made)
             self.target = target
@@ -112,8 +115,9 @@ class Session:
         self._post(guide)
 
     def _post(self, guide: Guide | None = None) -> None:
-        if self.target not in PATTERNS[self.shown.size]:
+        if self.target not in patterns_for(self.shown.size):
             self.target = "solved"
+        self.teaches = self.teaches and self.shown.size in METHODS
         self.serial += 1
         problem = Problem(self.job.cube, self.target, self.serial, self.teaches, guide) if self.job.cube.state else None
         self.store.post(cube=self.shown.view() | {"can_undo": bool(self._earlier)}, solution=self.solver.ask(problem))

@@ -7,8 +7,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ...cube import Moves
-from ...solver import PATTERNS, load, read_target
+from ...solver import load, read_target
 from ...solver.beginner import Lesson, teach
+from ...solver.patterns import patterns_for
 from ..job.cube_now import CubeNow
 from ..job.guide import Guide
 from ..job.job import Job
@@ -75,7 +76,7 @@ def _guide_of(problem: Problem, moves: Moves) -> Guide:
 
 
 def _shown(problem: Problem, guide: Guide | None) -> dict[str, object]:
-    patterns = PATTERNS[Job(problem.cube).state.size]
+    patterns = patterns_for(Job(problem.cube).state.size)
     shown = guide_view(guide or _guide_of(problem, Moves())) | {
         "target": problem.target,
         "targets": [{"value": name, "label": name.replace("-", " ").capitalize()} for name in patterns],

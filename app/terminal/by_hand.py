@@ -91,4 +91,4 @@ def _tell_turn(guide: Guide, made: int, went_on: bool) -> None:
         tell(turn.hold.words, "bold")
     centre = f" ({turn.centre} centre)" if turn.centre else ""
     count = f"{made + 1}/{len(guide.turns)}"
-    tell(f"{count:>7}  {turn.held!s:2}  {turn.held.in_words}{centre}.\n{_INDENT}{guide.which_way(made)}")
+    tell(f"{count:>7}  {turn.held!s:3} {turn.held.in_words}{centre}.\n{_INDENT}{guide.which_way(made)}")

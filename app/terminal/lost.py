@@ -25,8 +25,11 @@ class Rescue:
 
     def find(self, guide: Guide, made: int) -> Guide | None:
         """The way on from the person's cube, if it is among the likely slips."""
+        from ...vision.following.follower import can_follow
+
         tell("\nStop turning, and we will find your cube.", "bold")
-        while (key := press(_HOW)) not in ("", "c"):
+        key = ""
+        while can_follow(guide.state.size) and (key := press(_HOW)) not in ("", "c"):
             pass
         return (key == "c" and self._by_camera(guide, made)) or _by_questions(guide, made)
 

@@ -88,7 +88,7 @@ def settled(scan: Scan) -> Scan:
     while has_person() and not scan.sure and not scan.missing:
         tell(scan.problem, "yellow")
         if candidates := session.candidates_to_choose_from:
-            has_centres = scan.size == 3 and scan.scheme.has_centres
+            has_centres = scan.size % 2 and scan.scheme.has_centres
             held = f", held with {scan.scheme['U']} up and {scan.scheme['F']} in front" if has_centres else ""
             pick = pick_net(f"Which is your cube{held}?", [scan.scheme.as_seen(state) for state in candidates])
             return scan if pick is None else session.confirm(pick)

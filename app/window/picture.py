@@ -145,7 +145,7 @@ def _paint_panel(canvas: np.ndarray, progress: Progress, layout: Layout, selecte
         draw_tile(canvas, (x - 1, y - 1, width + 2, height + 2), PAPER, 5)
         draw_sticker(canvas, (x + 1, y + 1, width - 2, height - 2), bgr(progress.colours[selected]))
         heading, lit = f"Click the true colour of {sticker_name(selected, layout.size)}", COLOURS
-    elif progress.missing and layout.size == 3:
+    elif progress.missing and layout.size % 2:
         heading, lit = "Centres still to show", progress.missing
     else:
         heading, lit = "Stickers marked ? are in doubt" if progress.doubtful else "", ()

@@ -6,10 +6,11 @@ A *face* is the cube's own, named as in its state. A *side* is where a face lies
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from operator import mul
 from typing import TypeVar
 
 from ...cube import FACES, Move, Moves, Scheme, State
-from ...cube.geometry import CORNER_STICKERS, CORNERS, EDGE_STICKERS, EDGES, OPPOSITE, SIZES, orientations
+from ...cube.geometry import CORNER_STICKERS, CORNERS, EDGE_STICKERS, EDGES, NORMALS, OPPOSITE, SIZES, orientations, sticker_points
 
 Sticker = TypeVar("Sticker")
 
@@ -46,7 +47,7 @@ class Hold:
         hold = cls(facing, scheme)
         if state.size == 3 and scheme.has_centres:
             return hold
-        still = [each for each in _CORNERS_TO_HOLD if all(move.face not in each for move in turns)]
+        still = _still_corners(turns)
         corner = corner or next(iter(still), "URF")
         return cls(facing, scheme, corner, hold._colours_at(state, corner), corner in still)
 
@@ -70,10 +71,10 @@ class Hold:
 
     def on_faces(self, moves: Iterable[Move]) -> Moves:
         """Turns as the holder makes them, renamed for the cube as it was given."""
-        return Moves(Move(self.face_on(move.face), move.turns) for move in moves)
+        return Moves(replace(move, face=self.face_on(move.face)) for move in moves)
 
     def on_sides(self, moves: Iterable[Move]) -> Moves:
-        return Moves(Move(self.side_of(move.face), move.turns) for move in moves)
+        return Moves(replace(move, face=self.side_of(move.face)) for move in moves)
 
     def colours(self, state: State) -> tuple[str | None, ...]:
         """What the holder sees. A centre whose cap is off has no colour."""
@@ -96,11 +97,34 @@ class Hold:
         return tuple(self.scheme[state.facelets[sticker]] for sticker in stickers_at(faces, state.size))
 
 
+def _still_corners(turns: Moves) -> list[str]:
+    return [each for each in _CORNERS_TO_HOLD if all(move.face not in each for move in turns)]
+
+
+def while_a_corner_stays(turns: Moves) -> list[Moves]:
+    """The turns in the fewest stretches that each leave some corner where it is."""
+    stretches: list[Moves] = []
+    for move in turns:
+        if stretches and _still_corners(stretches[-1] + move):
+            stretches[-1] += move
+        else:
+            stretches.append(Moves(move))
+    return stretches
+
+
+def sides_towards(sticker: int, size: int) -> tuple[list[str], list[str]]:
+    """Where a sticker is on its face: the sides that its piece touches, and those that it is only nearer to."""
+    own, point = FACES[sticker // size**2], sticker_points(size)[sticker]
+    heights = {side: sum(map(mul, point, NORMALS[side])) for side in "UDFBRL" if side != own}
+    touched = [side for side, height in heights.items() if height == size - 1]
+    return touched, [side for side, height in heights.items() if 0 < height < size - 1]
+
+
 @cache
 def places(size: int) -> dict[str, tuple[int, ...]]:
-    """The stickers of each corner, edge and centre, by the faces that they lie on."""
+    """The stickers of each corner, and of a 3x3's edges and centres, by the faces that they lie on."""
     corners: dict[str, tuple[int, ...]] = dict(zip(CORNERS, CORNER_STICKERS[size], strict=True))
-    if size == 2:
+    if size != 3:
         return corners
     centres = {face: (9 * at + 4,) for at, face in enumerate(FACES)}
     return corners | dict(zip(EDGES, EDGE_STICKERS, strict=True)) | centres
@@ -116,10 +140,10 @@ def stickers_at(place: str, size: int) -> tuple[int, ...]:
 def which_way(move: Move, size: int) -> str:
     """For a turn of a side, what `move.in_words` leaves open.
 
-    Half of a 2x2 turns at once, so only the half that stays says which one has turned.
+    Half of a 2x2 turns at once, as does half of a 4x4 in a wide turn. So only the half that stays says which one has turned.
     """
     side = move.face
-    still = f" Keep the {SIDE_WORDS[OPPOSITE[side]]} still." if size == 2 else ""
+    still = f" Keep the {SIDE_WORDS[OPPOSITE[side]]} still." if size == 2 * move.layers else ""
     if move.turns == 2:
         return f"Either way will do.{still}"
     way, motion = ("Clockwise", _MOTIONS[side][0]) if move.turns == 1 else ("Anticlockwise", _MOTIONS[side][1])

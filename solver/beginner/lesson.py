@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...cube import FACES, Moves, Scheme, State
-from .holds import Hold
+from .holds import Hold, while_a_corner_stays
 
 Piece = tuple[str, ...]  # its colours: three for a corner, two for an edge, one for a centre
 
@@ -58,9 +58,16 @@ class Lesson:
 
     @classmethod
     def of_moves(cls, state: State, scheme: Scheme, moves: Moves) -> "Lesson":
-        """Any solution, such as the quickest, as one step with the cube held as it was given."""
-        steps = (Step(Hold.of(state, scheme, FACES, moves), "", moves),) if moves else ()
-        return cls(state, scheme, (Stage("", "", steps),))
+        """Any solution, such as the quickest, with the cube held as it was given.
+
+        It is one step, except on a 4x4. That has no fixed centres and its answer moves every corner, so a new step
+        begins whenever the corner that it is held by has to move.
+        """
+        steps, cube = [], state
+        for turns in while_a_corner_stays(moves) if state.size == 4 else filter(None, [moves]):
+            steps.append(Step(Hold.of(cube, scheme, FACES, turns), "", turns))
+            cube = cube.apply(turns)
+        return cls(state, scheme, (Stage("", "", tuple(steps)),))
 
     @cached_property
     def moves(self) -> Moves:

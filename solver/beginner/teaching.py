@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ...cube import FACES, STANDARD_SCHEME, Move, Moves, Scheme, State
 from ...cube.arguments import StateLike, as_state
-from ...support import CubebotError
+from ...support import CubebotError, InputError
 from .holds import FACINGS, Hold, listed, stickers_at
 from .lesson import Lesson, Piece, Stage, Step
 from .method import STAGES, PieceCase, StageRules
@@ -22,12 +22,18 @@ FIRST_COLOUR = "white"
 _TOP_TURNS = (Moves(), *(Moves([Move("U", turns)]) for turns in (1, 3, 2)))
 
 
+def check_teachable(size: int) -> None:
+    if size not in METHODS:
+        raise InputError(f"The beginner's method is for a 3x3 or a 2x2, and this is a {size}x{size}. Use the quickest.")
+
+
 def teach(state: StateLike, scheme: Scheme = STANDARD_SCHEME) -> Lesson:
     """The layer-by-layer solution of a 3x3 or a 2x2, in stages and steps for a person to follow.
 
     `scheme` gives the colours for its words.
     """
     state = as_state(state)
+    check_teachable(state.size)
     starts = list(_starts(state, scheme))
     furthest = max(start.head_start() for start in starts)
     lessons = [Lesson(state, scheme, tuple(_stages(start))) for start in starts if start.head_start() == furthest]

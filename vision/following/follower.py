@@ -66,6 +66,19 @@ class Following:
         return len(self.candidates) == 1
 
 
+def can_follow(size: int) -> bool:
+    """Only outer turns are looked for, and a bigger cube has others."""
+    return size <= 3
+
+
+def check_followable(size: int) -> None:
+    if not can_follow(size):
+        raise InputError(
+            f"The camera can follow the turns of a 3x3 or a 2x2, but not of a {size}x{size}. "
+            "Go on without it, and scan the cube again if you lose your place."
+        )
+
+
 class TurnFollower:
     """Watches a known cube, or one of a few, and reports its turns.
 
@@ -93,6 +106,7 @@ class TurnFollower:
         states = [cubes] if isinstance(cubes, State) else list(dict.fromkeys(cubes))
         if len({state.size for state in states}) != 1:
             raise InputError("There is no cube to follow. Give one state, or several of one size.")
+        check_followable(states[0].size)
         self._size = states[0].size
         self._search_from(states)
         self._last_known: tuple[State, int] | None = None  # with its hold

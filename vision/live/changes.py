@@ -18,7 +18,7 @@ _DUPLICATE_CHANCE = 0.25  # of any one sample
 
 # One face, before and after a turn of the layer that is its top row.
 _MOST_LIGHT_CHANGE = 0.4  # between its channels
-_UNCHANGED = 0.25  # each sticker of the other two rows
+_UNCHANGED = 0.25  # each sticker of the other rows
 _LEAST_VARIETY = 0.4  # among those. With one colour, this could be another face: red in one light is orange in another.
 _CHANGED = 0.4  # a sticker of the top row
 _FEWEST_CHANGED = 2  # one could be a finger
@@ -52,8 +52,8 @@ def has_one_face_as_two(scan: Scan) -> bool:
 
 
 def turned_between(earlier: Reading, later: Reading) -> bool:
-    """Whether these show one face of a 3x3 with an outer row exchanged. A 2x2 has too few stickers to tell."""
-    if earlier.size != 3:
+    """Whether these show one face with an outer row exchanged. A 2x2 has too few stickers to tell."""
+    if earlier.size == 2:
         return False
     for (before, clear_before), (after, clear_after) in product(_each_way_up(earlier), _each_way_up(later)):
         if _top_row_is_exchanged(before, after, clear_before & clear_after):
@@ -68,7 +68,7 @@ def _log_grid(reading: Reading) -> np.ndarray:
 
 def _each_way_up(reading: Reading) -> list[tuple[np.ndarray, np.ndarray]]:
     """The face's log colours, and which stickers of its top row were clearly seen, in its four rotations."""
-    colours, clear = _log_grid(reading), reading.chances[:, 0].reshape(3, 3) > _CLEARLY_SEEN
+    colours, clear = _log_grid(reading), reading.chances[:, 0].reshape(reading.size, -1) > _CLEARLY_SEEN
     return [(np.rot90(colours, rotation), np.rot90(clear, rotation)[0]) for rotation in range(4)]
 
 

@@ -124,6 +124,6 @@ def _has_glare(pixels: np.ndarray, colours: np.ndarray) -> bool:
     faded = chroma < own_chroma - _FADED_BY * colours.max()
     as_bright = brightness > _AS_BRIGHT * colours.max(axis=1, keepdims=True)
     glaring_share = (faded & as_bright).mean(axis=1)
-    if len(colours) == 9:
-        glaring_share[4] = 0  # the white round a logo is paler than the logo
+    if len(colours) % 2:
+        glaring_share[len(colours) // 2] = 0  # the white round a logo is paler than the logo
     return bool(glaring_share.max() > _MOST_GLARE)

@@ -72,7 +72,6 @@ def _along_rows(logs: np.ndarray, visible: np.ndarray) -> Seams:
 
     in_both_bands = edges.reshape(size, _BANDS, size, PIECE_PIXELS).min(axis=1)  # so it is straight, and no fingertip
     through_pieces = in_both_bands[..., _MIDDLE].max(axis=2)  # [row, column]
-    if size == 3:
-        through_pieces[1, 1] = 0  # a logo
+    through_pieces[1:-1, 1:-1] = 0  # a centre may have a logo
     stray = through_pieces.max() / (typical + _NOISE_GRADIENT)
     return Seams(float(sharpness), float(wander), float(stray))

@@ -186,7 +186,7 @@ def test_a_cube_is_painted_and_solved_from_the_keyboard(serve, visit):
             page.keyboard.press("Tab")
         pytest.fail(f"Tab never reaches {selector}")
 
-    for selector in ("#use-paint", "#other-size"):
+    for selector in ("#use-paint", "#other-sizes [value='2']"):
         tab_to(selector)
         page.keyboard.press("Enter")
     expect(page.locator("#check-net .sticker")).to_have_count(24)

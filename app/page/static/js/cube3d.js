@@ -63,10 +63,11 @@ export class Cube3D {
   /** Swing some layers together, or the whole cube, then show `colours`. Resolves to false if `show` cut it short. */
   async turn(turns, colours, milliseconds, bright = null) {
     const duration = matchMedia("(prefers-reduced-motion)").matches ? 0 : milliseconds;
-    const swings = turns.map(({ normal, degrees, whole }) => {
-      const cut = facing(normal, this.size - 2);
+    const swings = turns.map(({ normal, degrees, layers = 1, whole }) => {
+      const depth = this.size - 2 * layers;
+      const cut = facing(normal, depth);
       const inside = (transform) => placed(element("div", { className: "inside" }), transform);
-      const sides = this.#sides.filter(({ point }) => whole || dot(point, normal) > this.size - 2).map(({ node }) => node);
+      const sides = this.#sides.filter(({ point }) => whole || dot(point, normal) > depth).map(({ node }) => node);
       const layer = element("div", { className: "layer" }, inside(`${cut} rotateY(180deg)`), ...sides);
       this.solid.append(inside(cut), layer);
       const stops = Math.abs(degrees) === 180 && !whole ? [0, degrees / 2, degrees] : [0, degrees]; // two beats
@@ -80,8 +81,13 @@ export class Cube3D {
     return true;
   }
 
-  /** Ring the faces that turn next with arrows: on a face that can be seen, and around one that looks away. */
+  /**
+   * Ring the faces that turn next with arrows: on a face that can be seen, and around one that looks away.
+   * Arrows cannot tell one layer from two, so on a big cube the layers that stay are shaded.
+   */
   point(turns) {
+    const stays = (point) => turns.every(({ normal, layers }) => dot(point, normal) < this.size - 2 * layers);
+    for (const { node, point } of this.#sides) node.classList.toggle("staying", this.size > 3 && turns.length > 0 && stays(point));
     for (const arrows of this.#arrows) arrows.remove();
     this.#arrows = turns.flatMap(({ normal, degrees }) => {
       const onFace = `${facing(normal, this.size + 0.06)} scaleX(${Math.sign(degrees)})`;

@@ -29,15 +29,17 @@ export function show(changed) {
   showStrip($("#check-photos"), view.cube.photos);
   write("#check-title", candidates.length ? "Which is yours?" : blanks ? "Paint the stickers"
     : ready || canAccept ? "Is this your cube?" : "Something’s wrong");
-  const verdict = [problem || "This cube can be solved.", ...notes].join(" ");
+  const isSolvable = view.shapes.solvable.includes(sizeOf(colours));
+  const good = isSolvable ? "This cube can be solved." : "This is a real cube, but too big to be solved here.";
+  const verdict = [problem || good, ...notes].join(" ");
   message("#verdict", verdict, ready ? "good" : blanks ? "" : canAccept || candidates.length ? "doubt" : "bad");
   $("#candidates").replaceChildren(
     ...candidates.map((each, candidate) => cubeButton(each, "This is mine", () => accept(candidate))),
   );
   offer($("#retake"), faces, view.cube.retake ?? undefined);
   $("#retake").hidden = $("#retake-face").hidden = !faces.length;
-  $("#other-size").hidden = !blanks || faces.length > 0;
-  write("#other-size", sizeOf(colours) === 3 ? "Mine is a 2×2" : "Mine is a 3×3");
+  const otherSizes = blanks && !faces.length ? view.shapes.solvable.filter((size) => size !== sizeOf(colours)) : [];
+  $("#other-sizes").replaceChildren(...otherSizes.map(sizeButton));
   $("#undo").ariaDisabled = !canUndo;
   $("#accept").hidden = candidates.length > 0;
   $("#accept").disabled = !ready && !canAccept;
@@ -49,6 +51,11 @@ export function show(changed) {
 
 export function leave() {
   selected = brush = near = null;
+}
+
+function sizeButton(size) {
+  const onclick = () => act("cube/blank", { size });
+  return element("button", { className: "small", value: size, onclick }, `Mine is a ${size}×${size}`);
 }
 
 function swatch(colour) {
@@ -114,4 +121,3 @@ $("#check-net").addEventListener("keydown", ({ key, target, ctrlKey, metaKey, al
 $("#accept").onclick = () => accept(null);
 $("#undo").onclick = () => act("cube/undo", {}, { repeats: true });
 $("#retake-face").onclick = () => retake($("#retake").value);
-$("#other-size").onclick = () => act("cube/blank", { size: sizeOf(view.cube.colours) === 3 ? 2 : 3 });

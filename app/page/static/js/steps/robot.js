@@ -33,7 +33,7 @@ export function show(changed) {
   if ("run" in changed) showRun(run, plan);
   const idle = !run?.active;
   write("#robot-title", run?.title ?? "Choose your robot");
-  message("#robot-message", run?.message ?? robots.advice, TONES[run?.phase]);
+  message("#robot-message", run?.message ?? robots.advice, run || robots.holds_cube ? TONES[run?.phase] : "doubt");
   showNextSteps(idle);
   if (isLost() && !idle) showUnknown();
   follow();
@@ -53,7 +53,7 @@ function showNextSteps(idle) {
   write("#next-cube", inDoubt ? "Scan it again" : run ? "Scan another cube" : "Scan your cube first");
   $("#robot-scan").hidden = !robots.can_scan;
   $("#robot-form").hidden = $("#to-set-up").hidden = !idle;
-  $("#connect").hidden = !ready || finished;
+  $("#connect").hidden = !ready || finished || !robots.holds_cube;
   $("#connect").classList.toggle("primary", !inDoubt);
   $("#start-note").hidden = $("#connect").hidden && !robots.can_scan;
   write("#start-note span", robots.can_resume

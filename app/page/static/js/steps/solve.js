@@ -54,7 +54,8 @@ function showSolution() {
   }
   cube.show(view.cube.colours);
   write("#solve-title", steps ? "Nothing to do" : trouble ? "No answer" : "Thinking…");
-  if (steps) message("#solve-message", "Your cube looks like that already. Pick another goal to make a pattern.", "good");
+  const more = targets.length > 1 ? " Pick another goal to make a pattern." : "";
+  if (steps) message("#solve-message", `Your cube looks like that already.${more}`, "good");
   else if (trouble) message("#solve-message", trouble, "bad");
   else message("#solve-message", "The very first cube takes about a minute, while I build my tables.", "busy");
 }
