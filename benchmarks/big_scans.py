@@ -1,6 +1,7 @@
 """How many 4x4s are read right, and how many wrong answers are called sure.
 
-python benchmarks/big_scans.py [real] [rendered] [corners] [fingers] [turned] [--size 5] [--count 200] [--first SEED]
+python benchmarks/big_scans.py [real] [rendered] [corners] [fingers] [turned] [live]
+                               [--size 5] [--count 200] [--first SEED]
 """
 
 import argparse
@@ -11,26 +12,33 @@ from random import Random
 import cv2
 import numpy as np
 from common import shared
+from live import scan_video, shown_by_hand
 from scanning import covered, mirrored, outcome, rotated, row, shuffled, table, tinted
 
 from cubebot.cube import FACES, State
 from cubebot.cube.moves import MOVES, WIDE_MOVES
 from cubebot.vision import load_image, render_faces, scan_images
-from cubebot.vision.rendered import STYLES, RenderedCamera, corner_poses, random_fingertips
+from cubebot.vision.rendered import STYLES, RenderedCamera, corner_poses, random_fingertips, render_tumble, render_video
+
+
+def real_cubes():
+    truths = sorted(shared().glob("photos/4x4/*/truth.json"))
+    return {path.parent: json.loads(path.read_text())["facelets"] for path in truths}
+
+
+def photos_in(folder):
+    return [load_image(folder / f"{face}.jpg") for face in FACES]
 
 
 def real(_):
-    cubes = {
-        path.parent: json.loads(path.read_text())["facelets"]
-        for path in sorted(shared().glob("photos/4x4/*/truth.json"))
-    }
+    cubes = real_cubes()
     named = {at.name: outcome(partial(scan_images, at), cube, held_as_given=True) for at, cube in cubes.items()}
     table("Real 4x4s (target: all right, four sure, none sure but wrong)", named)
     changes = {"in any order": [rotated, shuffled], "and disturbed": [covered, tinted, mirrored, rotated, shuffled]}
     for label, steps in changes.items():
         outcomes = {}
         for seed, (folder, cube) in enumerate(cubes.items()):
-            photos, rng = [load_image(folder / f"{face}.jpg") for face in FACES], np.random.default_rng(seed)
+            photos, rng = photos_in(folder), np.random.default_rng(seed)
             for step in steps:
                 photos = step(photos, rng)
             outcomes[folder.name] = outcome(partial(scan_images, photos), cube)
@@ -87,9 +95,27 @@ def turned(options):
     print(" ", ", ".join(f"{[*outcomes.values()].count(how)} {how}" for how in ("doubted", "sure", "SURE BUT WRONG")))
 
 
+def live(options):
+    def watched(video, truth):
+        scan = scan_video(video)
+        return outcome(lambda: scan, str(truth)) if scan else "wrong"
+
+    print("The live scan (target: none sure but wrong)")
+    rng, by_faces, tumbling = np.random.default_rng(0), {}, {}
+    row("real photos, by hand", {at: watched(shown_by_hand(photos_in(at), rng), it) for at, it in real_cubes().items()})
+    for seed, state, style, rng in random_cubes(options, share=0.06):
+        camera = RenderedCamera(seed, style=style)
+        by_faces[seed] = watched(
+            render_video(camera, state, seed=seed, faces=rng.permutation([*FACES]).tolist()), state
+        )
+        tumbling[seed] = watched(render_tumble(camera, state, seed=seed, seconds=12), state)
+    row("face by face", by_faces)
+    row("tumbling, in fingers", tumbling)
+
+
 if __name__ == "__main__":
     cv2.setNumThreads(1)
-    parts = {part.__name__: part for part in (real, rendered, corners, fingers, turned)}
+    parts = {part.__name__: part for part in (real, rendered, corners, fingers, turned, live)}
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--size", type=int, default=4)

@@ -52,18 +52,18 @@ def read_given_target(target: StateLike, size: int = 3, order: str | None = None
 
 def pattern_moves(state: State) -> Moves | None:
     """The moves that make this state from solved, if it is one of the named patterns."""
-    sequences = map(Moves.parse, _patterns(state.size).values())
+    sequences = map(Moves.parse, patterns_for(state.size).values())
     return next((moves for moves in sequences if State.solved(state.size).apply(moves) == state), None)
 
 
-def _patterns(size: int) -> dict[str, str]:
+def patterns_for(size: int) -> dict[str, str]:
     return PATTERNS.get(size, {"solved": ""})
 
 
 @lru_cache(maxsize=8)  # a program may solve many cubes for one target
 def _read(text: str, size: int, order: str | None) -> GivenCube:
     name = re.sub(r"[\s_-]", "", text).lower()
-    for known, moves in _patterns(size).items():
+    for known, moves in patterns_for(size).items():
         if name == known.replace("-", ""):
             return GivenCube.from_scramble(moves, size)
     try:
@@ -71,7 +71,7 @@ def _read(text: str, size: int, order: str | None) -> GivenCube:
     except NoCube:
         raise InputError(
             f"The {size}x{size} has no pattern {text.strip()[:40]!r}. "
-            f"Give a state, moves such as R U2 F', random, or one of: {', '.join(_patterns(size))}."
+            f"Give a state, moves such as R U2 F', random, or one of: {', '.join(patterns_for(size))}."
         ) from None
     except InputError as fault:
         fault.args = (f"In the target: {fault.problem}",)

@@ -41,7 +41,10 @@ def step(name: str, moves: Sequence[Move], after: State, scheme: Scheme) -> dict
 
 
 def turns(moves: Sequence[Move]) -> list[dict[str, object]]:
-    return [{"normal": NORMALS[move.face], "degrees": (90, 180, -90)[move.turns - 1], "layers": move.layers} for move in moves]
+    return [
+        {"normal": NORMALS[move.face], "degrees": (90, 180, -90)[move.turns - 1], "layers": move.layers}
+        for move in moves
+    ]
 
 
 def grid_lines(faces: Sequence[Face]) -> list[list[float]]:

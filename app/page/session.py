@@ -6,7 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from ...solver.beginner.teaching import METHODS, check_teachable
+from ...solver.beginner.method import STAGES
+from ...solver.beginner.teaching import check_teachable
 from ...solver.patterns import patterns_for
 from ...support import InputError
 from ..job.cube_now import CubeNow
@@ -117,7 +118,7 @@ class Session:
     def _post(self, guide: Guide | None = None) -> None:
         if self.target not in patterns_for(self.shown.size):
             self.target = "solved"
-        self.teaches = self.teaches and self.shown.size in METHODS
+        self.teaches = self.teaches and self.shown.size in STAGES
         self.serial += 1
         problem = Problem(self.job.cube, self.target, self.serial, self.teaches, guide) if self.job.cube.state else None
         self.store.post(cube=self.shown.view() | {"can_undo": bool(self._earlier)}, solution=self.solver.ask(problem))

@@ -10,7 +10,17 @@ from operator import mul
 from typing import TypeVar
 
 from ...cube import FACES, Move, Moves, Scheme, State
-from ...cube.geometry import CORNER_STICKERS, CORNERS, EDGE_STICKERS, EDGES, NORMALS, OPPOSITE, SIZES, orientations, sticker_points
+from ...cube.geometry import (
+    CORNER_STICKERS,
+    CORNERS,
+    EDGE_STICKERS,
+    EDGES,
+    NORMALS,
+    OPPOSITE,
+    SIZES,
+    orientations,
+    sticker_points,
+)
 
 Sticker = TypeVar("Sticker")
 
@@ -140,7 +150,7 @@ def stickers_at(place: str, size: int) -> tuple[int, ...]:
 def which_way(move: Move, size: int) -> str:
     """For a turn of a side, what `move.in_words` leaves open.
 
-    Half of a 2x2 turns at once, as does half of a 4x4 in a wide turn. So only the half that stays says which one has turned.
+    Half of a 2x2 turns at once, and half of a 4x4 in a wide turn. Only the half that stays says which has turned.
     """
     side = move.face
     still = f" Keep the {SIDE_WORDS[OPPOSITE[side]]} still." if size == 2 * move.layers else ""

@@ -23,7 +23,7 @@ _TOP_TURNS = (Moves(), *(Moves([Move("U", turns)]) for turns in (1, 3, 2)))
 
 
 def check_teachable(size: int) -> None:
-    if size not in METHODS:
+    if size not in STAGES:
         raise InputError(f"The beginner's method is for a 3x3 or a 2x2, and this is a {size}x{size}. Use the quickest.")
 
 

@@ -82,7 +82,6 @@ def test_a_half_turned_layer_is_never_captured(style, layer):
         ({"light": Light(exposure=0.008, noise=0.3)}, Hint.DARK),
         ({"light": Light(blur=6)}, Hint.BLURRED),
         ({"pose": Pose.facing("F", fill=0.14)}, Hint.FAR),
-        ({"state": "".join(random.Random(0).choices(FACES, k=96))}, "That is a 4x4"),
     ],
 )
 def test_what_is_wrong_is_said_and_not_captured(options, hint):

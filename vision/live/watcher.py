@@ -87,7 +87,7 @@ def _read(picture: np.ndarray, report: FrameReport) -> FrameReport:
     if not (cube := report.cube) or not cube.faces:
         return report
     if cube.size not in SIZES.values():
-        return replace(report, hint=f"That is a {cube.size}x{cube.size}: only a 3x3 or a 2x2 can be read")
+        return replace(report, hint=f"That is a {cube.size}x{cube.size}, which is too big to be read")
     qualities = [Quality.measure(picture, face, cube.facing(face.side)) for face in cube.faces]
     if all(quality.fault for quality in qualities):
         return replace(report, hint=str(qualities[0].fault))

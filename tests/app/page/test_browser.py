@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cubebot.cube import STANDARD_SCHEME, Move, Moves, State
-from cubebot.cube.geometry import sticker_name, sticker_points
+from cubebot.cube.geometry import SIZES, sticker_name, sticker_points
 from cubebot.vision import render_faces
 
 # Where each sticker of the 3D cube really is, by the browser's own transforms, in half pieces with y up.
@@ -37,7 +37,7 @@ NOTE_DRAWINGS = """() => {
 
 def in_net_order(stickers):
     colours = {tuple(point): colour for point, colour in stickers}
-    return tuple(colours[point] for point in sticker_points(3 if len(stickers) == 54 else 2))
+    return tuple(colours[point] for point in sticker_points(SIZES[len(stickers)]))
 
 
 def cube_colours(page):

@@ -54,7 +54,7 @@ function awaitedFace({ label, first, colours }) {
 }
 
 function offerSizes() {
-  const sizes = Object.keys(view.shapes.stickers).map((size) => ({ value: size, label: `${size}×${size}` }));
+  const sizes = view.shapes.solvable.map((size) => ({ value: String(size), label: `${size}×${size}` }));
   offer($("#scramble-size"), sizes, $("#scramble-size").value || "3");
 }
 
