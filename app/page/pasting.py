@@ -7,9 +7,7 @@ from ...cube import STANDARD_SCHEME, GivenCube, read_cube
 from ...cube.reading import AmbiguousCube, read_scramble
 from ...cube.stickers import WrongStickers
 from ...support import InputError
-from ...vision.doubts import listed
 from ..job.cube_now import CubeNow
-from .drawing import DRAWN_SIZES
 from .editable_cube import EditableCube
 
 
@@ -36,16 +34,12 @@ def pasted_state(text: str) -> EditableCube:
 def _shown(read: Callable[[], GivenCube]) -> EditableCube:
     """Even an impossible or an ambiguous cube is shown, since the net is the best place to settle it."""
     try:
-        cube = _of(read())
+        return _of(read())
     except AmbiguousCube as doubt:
         meanings = tuple(map(_of, doubt.meanings))
-        cube = EditableCube(meanings[0].colours, meanings=meanings)
+        return EditableCube(meanings[0].colours, meanings=meanings)
     except WrongStickers as fault:
-        cube = EditableCube(fault.colours, note=str(fault) if None in fault.colours else fault.note)
-    if cube.size not in DRAWN_SIZES:
-        sizes = listed((f"a {size}x{size}" for size in DRAWN_SIZES), "or")
-        raise InputError(f"This is a {cube.size}x{cube.size}, which the page cannot show. Paste {sizes}.")
-    return cube
+        return EditableCube(fault.colours, note=str(fault) if None in fault.colours else fault.note)
 
 
 def _of(given: GivenCube) -> EditableCube:

@@ -10,6 +10,7 @@ from ...cube import Moves
 from ...solver import load, read_target
 from ...solver.beginner import Lesson, teach
 from ...solver.patterns import patterns_for
+from ...vision.following.follower import can_follow
 from ..job.cube_now import CubeNow
 from ..job.guide import Guide
 from ..job.job import Job
@@ -76,12 +77,13 @@ def _guide_of(problem: Problem, moves: Moves) -> Guide:
 
 
 def _shown(problem: Problem, guide: Guide | None) -> dict[str, object]:
-    patterns = patterns_for(Job(problem.cube).state.size)
+    size = Job(problem.cube).state.size
     shown = guide_view(guide or _guide_of(problem, Moves())) | {
         "target": problem.target,
-        "targets": [{"value": name, "label": name.replace("-", " ").capitalize()} for name in patterns],
+        "targets": [{"value": name, "label": name.replace("-", " ").capitalize()} for name in patterns_for(size)],
         "serial": problem.serial,
         "teaches": problem.teaches,
+        "can_follow": can_follow(size),
     }
     if not guide:
         del shown["steps"]

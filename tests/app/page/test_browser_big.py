@@ -8,7 +8,7 @@ from cubebot.cube.geometry import orientations
 from cubebot.vision import render_faces
 
 from .test_browser import PRESS, cube_colours, expect_title, in_net_order, net_colours
-from .test_browser_checking import PHONE, drop, jpeg
+from .test_browser_checking import FINGERTIP, PHONE, drop, jpeg
 
 CUBE = State.random(4, 4)
 
@@ -27,6 +27,7 @@ def test_from_photos_in_any_order_to_a_solved_cube_on_a_phone(serve, visit):
         page.tap(f"#palette [data-colour={colour}]")
         expect_title(page, title)
     assert net_colours(page) == read
+    assert page.locator("#close-up .sticker").first.bounding_box()["width"] >= FINGERTIP
 
     page.tap("#accept")
     expect(page.locator("#player")).to_be_visible()

@@ -49,14 +49,14 @@ def test_bad_requests_say_why_and_lose_nothing(serve):
     before = client.do("cube/scramble", text="R U", size=2)["cube"]
     for path, body, cause in [
         ("cube/state", '{"text": "UUU"}', "54 stickers"),
-        ("cube/paste", f'{{"text": "{"".join(face * 25 for face in FACES)}", "size": 3}}', "5x5"),
+        ("cube/paste", f'{{"text": "{"".join(face * 36 for face in FACES)}", "size": 3}}', "6x6"),
         ("cube/scramble", '{"text": "R Q", "size": 3}', "not a move"),
         ("cube/scramble", '{"text": " ", "size": 3}', "no moves"),
         ("cube/scramble", '{"text": "((R U)9999)9999", "size": 3}', "limit"),
         ("cube/paint", '{"sticker": 24, "colour": "red"}', "no such sticker"),
         ("cube/paint", '{"sticker": -1, "colour": "red"}', "sticker"),
         ("cube/paint", '{"sticker": 0, "colour": "pink"}', "colour"),
-        ("cube/blank", '{"size": 4}', "size"),
+        ("cube/blank", '{"size": 5}', "size"),
         ("cube/blank", "[" * 5000, "JSON"),
         ("cube/state", b"\xff", "JSON"),
         ("solve/target", '{"target": "superflip"}', "no such pattern"),

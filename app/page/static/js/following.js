@@ -18,6 +18,8 @@ export function made() {
 
 /** `onChange` is called when the browser's camera has opened, and when it has closed. */
 export async function start(made, onChange) {
+  // The server says why not, and no camera is opened in vain.
+  if (!view.solution.can_follow) return report(await request("solve/camera", { source: "browser", made }));
   if (camera.prefersHost()) return report(await request("solve/camera", { source: "host", made }));
   const trouble = await camera.film({
     begin: () => request("solve/camera", { source: "browser", made }),

@@ -39,6 +39,7 @@ function showSolution() {
   $("#solve-step").classList.toggle("teaching", teaches);
   $("#play").classList.toggle("primary", !teaches);
   $("#step-on").classList.toggle("primary", teaches); // a learner goes at their own pace
+  $("#show-it").hidden = !view.solution.can_follow;
   if (finding.show()) return;
   offer($("#target"), targets, target);
   caption(hold, { tagged: true });
@@ -107,6 +108,7 @@ function describe(at = head.position) {
   const { steps, position, turning } = head;
   const move = steps[at];
   write("#move-name", move?.name ?? "✓");
+  $("#move-name").classList.toggle("wide", move?.turns[0].layers > 1);
   $("#move-name").style.setProperty("--centre", view.shapes.palette[move?.centre] ?? "transparent");
   write("#move-count", move ? `Move ${at + 1} of ${steps.length}` : `All ${steps.length} made`);
   write("#move-words", move?.words ?? "Done! Well turned.");
