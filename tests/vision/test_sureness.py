@@ -48,6 +48,14 @@ def test_a_strange_face_is_not_made_to_fit_by_an_odd_light(sense):
     assert not scan_rgb(rgb).sure
 
 
+@pytest.mark.parametrize(("cover", "is_sure"), [(None, True), ((20, 20, 20), True), ((190, 215, 0), False)])
+def test_a_2x2_has_a_hidden_sticker_inferred_but_not_one_of_another_colour(sense, cover, is_sure):
+    state = State.random(Random(2), 2)
+    rgb = sense(state)
+    rgb[str(state).index("B")] = cover
+    assert scan_rgb(rgb).sure == is_sure
+
+
 def test_fingers_on_both_sides_of_an_edge_could_hide_a_flip(sense):
     rgb, edge = sense(CUBE), EDGE_STICKERS[5]
     rgb[edge[0]] = SKIN

@@ -23,6 +23,7 @@ from .symmetry import orientations
 
 # Misfits.
 _SLIGHT = 1.0  # as of a red that is a little orange; it counts as none
+_FAINT = 0.3  # the least that is a hint at all
 _MOST_ON_A_FACE = {2: 2.0, 3: 4.5}  # a 2x2, and any other. Most faces can be made to fit a 2x2, so it proves less.
 _MOST_FOR_A_LIGHT = {2: 4.0, 3: 9.0}  # that other colours for a face may save, once its light is fitted to them
 _LEAST_FOR_A_TURN = {2: 2.5, 3: 4.5}  # that a turn must explain, if each face was read once
@@ -36,6 +37,9 @@ def overruled_stickers(faces: LabelledFaces, best: Hypothesis) -> np.ndarray:
     """[sticker of the net]: whether it was clearly seen in another colour."""
     misfits = _misfits(faces.costs, faces.vivid)[best.shown, best.colours].reshape(6, -1)
     overruled = (misfits > 0) & (misfits.sum(axis=1, keepdims=True) > _MOST_ON_A_FACE[min(faces.size, 3)])
+    if faces.size == 2 and not best.solved:  # too few pieces to infer a sticker that looks at all like another colour
+        hints = _misfits(faces.costs, faces.vivid, _FAINT)[best.shown, best.colours] > 0
+        overruled |= ((hints | faces.vivid[best.shown]) & faces.unseen(best.labelling)[best.shown]).reshape(6, -1)
     return overruled.ravel() | _overruled_by_an_odd_light(faces, best.labelling)[best.shown]
 
 
@@ -78,11 +82,11 @@ def turned_stickers(faces: LabelledFaces, best: Hypothesis, placed: dict[int, np
     return turned
 
 
-def _misfits(costs: np.ndarray, vivid: np.ndarray) -> np.ndarray:
+def _misfits(costs: np.ndarray, vivid: np.ndarray, slight: float = _SLIGHT) -> np.ndarray:
     """[sticker, colour]. What may well be a finger tells against no colour, so its costs stop at a finger's, of 0."""
     costs = np.where(vivid[:, None], costs, costs.clip(max=0))
     misfits = costs - costs.min(axis=1, keepdims=True)
-    return np.where(misfits > _SLIGHT, misfits, 0)
+    return np.where(misfits > slight, misfits, 0)
 
 
 def _misfits_of_each(faces: LabelledFaces, indexes: Sequence[int], labels: np.ndarray) -> np.ndarray:
