@@ -36,7 +36,6 @@ def test_scan_prints_the_net_and_the_state(cubebot, photos):
     assert "  ".join(str(CUBE)[:4].translate(INITIALS)) in result.err
 
 
-@pytest.mark.slow
 def test_the_guide_solves_another_model_and_each_corner_that_it_names_stays_put(cubebot, photos):
     result, other = cubebot("run", photos, "--port", "none"), magiccube.Cube(4)
     other.rotate(str(SCRAMBLE))

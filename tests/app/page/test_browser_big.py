@@ -1,7 +1,6 @@
 """A 4x4 and a 5x5 on the page."""
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 from cubebot.cube import STANDARD_SCHEME, State
@@ -48,7 +47,6 @@ def test_from_photos_in_any_order_to_a_solved_cube_on_a_phone(serve, visit):
     expect(page.locator("#connect")).to_be_hidden()
 
 
-@pytest.mark.slow
 def test_what_cannot_take_a_4x4_says_so_and_the_answer_stays(serve):
     page = serve()
     page.do("cube/paste", text="R U", size=3)
