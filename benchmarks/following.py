@@ -78,9 +78,9 @@ def outcome(solve, told):
     reported = {now.state for now in told if now.state}
     strayed = any(not any(same_cube(state, cube) for cube in passed + halfway) for state in reported)
     last = told[-1]
-    if last.status != "following" or not last.candidates:
-        return "lost", strayed
-    return "followed" if same_cube(last.state, passed[-1]) else "WRONG", strayed
+    if last.status == "following" and not same_cube(last.state, passed[-1]):
+        return "WRONG", strayed
+    return "followed" if last.candidates else "lost", strayed
 
 
 def solves(seeds, **options):

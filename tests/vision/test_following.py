@@ -107,6 +107,16 @@ def test_one_face_leaves_the_layer_behind_it_in_doubt_until_a_corner_shows():
     assert viewer.show(CUBE.apply("B")).candidates == (CUBE.apply("B"),)
 
 
+def test_a_plain_patch_that_the_tracker_jumps_to_makes_no_turn():
+    nearly_solved = State.solved().apply("R")
+    viewer = Viewer(nearly_solved, STANDARD_SCHEME)
+    viewer.show(nearly_solved)
+    patch, readings = view(State.solved(), "front")
+    for count in range(1, 10):
+        now = viewer.follower.see(replace(patch, tracked=count > 1), readings, viewer.seconds + count / 10)
+    assert (now.state, now.sure) == (nearly_solved, False)
+
+
 def test_a_cube_that_is_out_of_sight_is_not_sure():
     viewer = Viewer(CUBE, STANDARD_SCHEME)
     viewer.show(CUBE)

@@ -58,6 +58,10 @@ class Evidence(NamedTuple):
         """For each sticker, from 0 if it is covered to 1 if it can only be one colour."""
         return 1 - np.log(np.exp(-self.costs).sum(axis=1)) / np.log(len(COLOURS))
 
+    @property
+    def is_one_colour(self) -> bool:
+        return bool(self.costs.max(axis=0).min() < MOST_COST / 2)
+
 
 @dataclass(frozen=True, eq=False)
 class Beam:

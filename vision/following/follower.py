@@ -175,6 +175,8 @@ class TurnFollower:
         evidence = Evidence(stickers, match.costs * ~is_capless[:, None])
         if evidence.clarity.sum() < _FEWEST_CLEAR:
             return
+        if len(readings) == 1 and not self._is_tracked and evidence.is_one_colour:  # it may be a patch of the wall
+            return
 
         beam = self._advanced(evidence, after_a_gap=seconds - self._last_fit > _GAP)
         is_stuck = not beam or (beam.turning[0] != AT_REST and seconds - self._last_rest > _LONG_TURN)
