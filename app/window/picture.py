@@ -113,7 +113,8 @@ def _paint_view(view: np.ndarray, picture: np.ndarray, progress: Progress) -> No
             draw_grid(view, outline, progress.faces[0].size, colour)
         _paint_ring(view, np.vstack(outlines), progress.held, colour)
     if progress.arrow:
-        draw_arrow(view, *np.multiply(progress.arrow, stretch) + shift, INK)
+        tail, tip = np.multiply(progress.arrow, stretch) + shift
+        draw_arrow(view, tail, tip, INK)
     if progress.hint:
         width = text_width(progress.hint, 20) + 40
         draw_tile(view, ((view.shape[1] - width) // 2, 18, width, 42), WARNING, 21, 0.95)
