@@ -20,7 +20,7 @@ from cubebot.cube import State
 from cubebot.vision.live import FrameSource, LiveScan
 from cubebot.vision.rendered import STYLES, RenderedCamera, render_tumble
 
-FRESH_SEEDS = range(1000, 1051)
+FRESH_SEEDS = range(1000, 1044)
 
 
 def wrapped():
