@@ -207,8 +207,8 @@ def _rigs(rig: str | None) -> Iterator[Finding]:
     from ..robot.profile_files import is_preset, rig_names
 
     def describe(name: str) -> str:
-        profile, view = load_rig(name)
-        camera = f"a camera on {len(view.stickers)} stickers" if view else "no camera"
+        profile, views = load_rig(name)
+        camera = ", ".join(f"a camera on {len(view.stickers)} stickers" for view in views) or "no camera"
         driven = getattr(profile.wiring, "board", profile.controller)
         return f"{name}: {profile.rig} on {driven}, {'' if profile.seconds else 'not '}timed, {camera}"
 

@@ -98,11 +98,11 @@ Colours = Annotated[
     ),
 ]
 Camera = Annotated[
-    str | None,
+    list[str] | None,
     typer.Option(
         metavar="SOURCE",
-        help="The camera fixed on the rig: a number, a stream's URL, sim or none. By default, the profile's.",
-        callback=keyword,
+        help="A camera fixed on the rig: a number, a stream's URL, sim or none. May be repeated. "
+        "By default, the profile's.",
     ),
 ]
 Name = Annotated[

@@ -1,18 +1,21 @@
-"""A rig's profile as a file, with its camera. robot/profile_files.py finds the file and reads the rig."""
+"""A rig's profile as a file, with its cameras. robot/profile_files.py finds the file and reads the rig."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..robot import Profile
 from ..robot.controllers import NATIVE
 from ..robot.profile_files import ProfileLike, as_profile, profile_path, read_profile
-from ..support import documents
+from ..support import InputError, documents
 from ..support.documents import checked
 
 if TYPE_CHECKING:
     from ..vision.fixed import FixedView
+
+MAX_CAMERAS = 6
 
 _HEADING = """A cubebot rig. Edit it freely: your comments survive `cubebot calibrate`, and `cubebot doctor` checks it.
 For a stop button between a pin and ground, add a line such as: stop_pin = "A4"
@@ -53,19 +56,30 @@ def load_profile(name_or_path: str | Path) -> Profile:
     return load_rig(name_or_path)[0]
 
 
-def load_rig(name_or_path: str | Path) -> tuple[Profile, FixedView | None]:
-    """The profile, and what its camera sees if it has one."""
-    profile, camera = read_profile(name_or_path)
-    if camera is None:
-        return profile, None
+def load_rig(name_or_path: str | Path) -> tuple[Profile, tuple[FixedView, ...]]:
+    """The profile, and what each of its cameras sees. The file has one `[camera]`, or several `[[camera]]`."""
+    profile, tables = read_profile(name_or_path)
+    if tables is None:
+        return profile, ()
 
     from ..vision.fixed import FixedView  # OpenCV loads only for a rig that has a camera
 
-    return profile, checked(FixedView, camera, profile_path(name_or_path), "camera")
+    path = profile_path(name_or_path)
+    if not isinstance(tables, list):
+        return profile, (checked(FixedView, tables, path, "camera"),)
+    if len(tables) > MAX_CAMERAS:
+        raise InputError(f"{path}: camera: a rig can have up to {MAX_CAMERAS}, not {len(tables)}. Correct the file.")
+    views = tuple(checked(FixedView, table, path, f"camera {number}") for number, table in enumerate(tables, 1))
+    real = [view.source for view in views if view.source != "sim"]
+    if len(set(real)) < len(real):
+        raise InputError(f"{path}: camera: two have the same source. Correct the file.")
+    return profile, views
 
 
-def save_profile(name_or_path: str | Path, profile: ProfileLike, camera: FixedView | None = None) -> Path:
-    """Write the file whole or not at all. It keeps its comments, and its camera unless another is given."""
+def save_profile(
+    name_or_path: str | Path, profile: ProfileLike, camera: FixedView | Sequence[FixedView] | None = None
+) -> Path:
+    """Write the file whole or not at all. It keeps its comments, and its cameras unless others are given."""
     profile = as_profile(profile)
     path, wiring = profile_path(name_or_path), profile.wiring.model_dump(mode="json")
     motors = {key: wiring.pop(key) or None for key in ("conflicts", "steppers", "servos")}
@@ -74,7 +88,8 @@ def save_profile(name_or_path: str | Path, profile: ProfileLike, camera: FixedVi
     kind = {"rig": profile.rig, "cube_size": profile.cube_size, "controller": controller}
     values = {**kind, **wiring, **motors, "seconds": profile.seconds}
     if camera:
-        values["camera"] = camera.model_dump(mode="json")
+        tables = [view.model_dump(mode="json") for view in (camera if isinstance(camera, Sequence) else [camera])]
+        values["camera"] = tables if len(tables) > 1 else tables[0]
     documents.write(path, values, _HEADING, _comment)
     return path
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Collection, Mapping, MutableMapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 import tomlkit
 import tomlkit.items
@@ -137,6 +137,12 @@ def _merge(table: MutableMapping[str, Any], values: Mapping[str, Any], at: tuple
             table.pop(key, None)
         elif isinstance(value, Mapping) and isinstance(table.get(key), MutableMapping):
             _merge(table[key], {spelt(old, value): None for old in table[key]} | dict(value), here, comment)
+        elif _is_tables(value) and _is_tables(table.get(key)) and len(value) == len(table[key]):
+            for old, new in zip(table[key], value, strict=True):
+                _merge(old, {spelt(each, new): None for each in old} | dict(new), here, comment)
+        elif _is_tables(value) or (_is_tables(table.get(key)) and isinstance(value, Mapping)):
+            table.pop(key, None)
+            table[key] = _item(value, here, comment)
         elif key not in table:
             if value == {}:
                 continue
@@ -145,7 +151,16 @@ def _merge(table: MutableMapping[str, Any], values: Mapping[str, Any], at: tuple
             table[key] = _item(value, here, None)  # tomlkit keeps the comment on the line
 
 
+def _is_tables(value: object) -> TypeGuard[list[Any]]:
+    """Whether it is what TOML writes as `[[name]]`, once for each."""
+    return isinstance(value, list) and bool(value) and all(isinstance(each, Mapping) for each in value)
+
+
 def _item(value: object, at: tuple[str, ...], comment: Comment | None) -> tomlkit.items.Item:
+    if comment and _is_tables(value):
+        tables = tomlkit.aot()
+        tables.extend(_item(each, at, comment) for each in value)
+        return tables
     if not isinstance(value, Mapping):
         item = tomlkit.item(int(value) if isinstance(value, float) and value.is_integer() else value)
         if isinstance(item, tomlkit.items.Array) and len(item.as_string()) > 60:

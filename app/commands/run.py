@@ -97,7 +97,7 @@ def run(
     setup, broken = choose_robot(named, port, camera, controller, settings, resume=resume, person=TerminalOperator())
     if broken and target is not None:
         raise InputError("--resume goes on to the first run's target. Leave out --target.")
-    has_camera = port != "none" and setup.camera is not None
+    has_camera = port != "none" and setup.cameras is not None
     if has_camera or not typed:
         from ...calibration.colours import load_palette
 

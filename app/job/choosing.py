@@ -12,7 +12,7 @@ from ...robot.journals import all_unfinished, runs_to_resume
 from ...robot.operator import Operator
 from ...robot.profile_files import is_preset, lasting_name, profile_path
 from ...support import InputError
-from ..setup import Setup
+from ..setup import Setup, Sources
 from .notes import Notes
 
 DEFAULT_RIG = "six-motor"
@@ -30,7 +30,7 @@ class NothingToResume(InputError):
 def choose_robot(
     rig: str | None,
     port: str,
-    camera: str | None,
+    camera: Sources,
     controller: str | None,
     settings: Mapping[str, object],
     *,
@@ -46,7 +46,7 @@ def choose_robot(
         person.tell(f"Resuming {_which_run(runs[0])}. {runs[0].report}")
         return setup_to_resume(runs[0], port, rig, camera, controller, settings), runs[0]
     setup = Setup(rig or DEFAULT_RIG, port, camera, controller, settings=settings)
-    if resume and not setup.camera:  # a rig that broke off while it was looking has no journal, but can look again
+    if resume and not setup.cameras:  # a rig that broke off while it was looking has no journal, but can look again
         raise NothingToResume(all_unfinished(setup.port))
     return setup, None
 
@@ -65,7 +65,7 @@ def setup_to_resume(
     broken: Unfinished,
     port: str,
     rig: str | None = None,
-    camera: str | None = None,
+    camera: Sources = None,
     controller: str | None = None,
     settings: Mapping[str, object] | None = None,
 ) -> Setup:

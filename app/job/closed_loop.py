@@ -16,7 +16,7 @@ from .view import RunView
 
 if TYPE_CHECKING:  # a run without a camera loads no OpenCV
     from ...vision import Scan
-    from ...vision.fixed import FixedView
+    from ...vision.fixed import FixedViews
     from ..rig.scanner import RigScan
 
 
@@ -34,7 +34,7 @@ class LoadedRun(Protocol):
     def turn(self, planned: Plan) -> None: ...
 
 
-def closed_loop(run: LoadedRun, stickers: FixedView, first: Plan | None) -> None:
+def closed_loop(run: LoadedRun, stickers: FixedViews, first: Plan | None) -> None:
     """Fills the run's outcome in as it goes. Without a `first` plan, it begins with a scan."""
     loop = _Loop(run, stickers)
     last = loop.repeat(first)
@@ -44,17 +44,20 @@ def closed_loop(run: LoadedRun, stickers: FixedView, first: Plan | None) -> None
 
 
 class _Loop:
-    def __init__(self, run: LoadedRun, stickers: FixedView) -> None:
+    def __init__(self, run: LoadedRun, stickers: FixedViews) -> None:
         from ..rig.scanner import RigScanner
 
         self._run, self._outcome = run, run.outcome
         self._scanner = RigScanner(run.session, stickers, run.job.cube.scheme, run.session.setup.palette)
         run.session.robot.journal.unlink(missing_ok=True)  # looking turns the cube, so an earlier record would lie
-        run.outcome.centres_seen, run.outcome.witness = self._scanner.sees_centres, "as the rig's camera saw"
+        run.outcome.centres_seen = self._scanner.sees_centres
+        run.outcome.witness = f"as the rig's camera{'s' * (len(stickers) > 1)} saw"
 
     def repeat(self, planned: Plan | None) -> Scan:
         """Returns the last scan."""
         run, outcome = self._run, self._outcome
+        if not planned:
+            run.session.let_cameras_catch_up()
         while True:
             seen = self._turn_and_check(planned) if planned else self._scan()
             cube, has_turned = seen.now, outcome.elapsed_seconds is not None
@@ -104,10 +107,13 @@ class _Loop:
 
     def unseen(self, scan: Scan) -> CubebotError:
         loading = f"that it went in with {scan.scheme['U']} up and {scan.scheme['F']} in front, "
+        which = "possible" if scan.impossible else "sure"
+        several = len(self._scanner.views) > 1
+        swapped = "that the cameras have not swapped numbers, " * several
         kind = DeviceError if self._outcome.moves is not None else InputError if scan.impossible else PersonNeeded
         return kind(
-            f"The camera saw no {'possible' if scan.impossible else 'sure'} cube, after {MAX_RETRIES} more tries. "
-            f"Check {'' if self._scanner.sees_centres else loading}that no piece is twisted, and that no turn slips. "
-            "If the camera or the lamp has moved, run `cubebot calibrate camera`; for a cube with other colours, "
-            "`cubebot calibrate colours`."
+            f"The camera{'s' * several} saw no {which} cube, after {MAX_RETRIES} more tries. "
+            f"Check {'' if self._scanner.sees_centres else loading}{swapped}that no piece is twisted, and that no "
+            "turn slips. If a camera or the lamp has moved, run `cubebot calibrate camera`; for a cube with other "
+            "colours, `cubebot calibrate colours`."
         )

@@ -13,7 +13,7 @@ class Notes(BaseModel):
     rig: str  # a preset's name, or the whole path of a profile
     scheme: tuple[str, ...] = COLOURS
     has_centres: bool = True
-    camera: str | None = None
+    camera: str | list[str] | None = None  # a list if there are several
     controller: str | None = None
     settings: dict[str, object] = {}  # the controller's flags
     in_stages: bool = False  # the plan is one stage of the beginner's method, so its target is not the run's

@@ -45,7 +45,7 @@ class Run:
     ) -> None:
         """`time` is the seconds for which to keep improving each plan. `session` is one that other runs share."""
         self.job, self.setup, self.view, self._time = job, setup, view, time
-        self.camera = setup.camera
+        self.cameras = setup.cameras
         self.session = session or RigSession(setup, person)
         self.outcome = Outcome()  # after a fault, it still holds what was known by then
         self.target = State.solved()
@@ -55,7 +55,7 @@ class Run:
     def start(self, target: State | None = None) -> Outcome:
         """From the cube as it is now. If that is not known, the rig's camera or the operator finds it out."""
         if not self.job.cube.state:
-            if self.camera:
+            if self.cameras:
                 return self.scan_and_start(target, self.job.cube.scheme if self.job.cube.candidates else None)
             self.job.identify(self.session.operator)
         self.outcome.state = self.job.state
@@ -70,7 +70,7 @@ class Run:
 
     def scan_and_start(self, target: State | None = None, scheme: Scheme | None = None) -> Outcome:
         """The whole job with no hands, by the rig's camera. `scheme` says how the cube is to be loaded."""
-        if not self.camera:
+        if not self.cameras:
             raise InputError("This rig has no camera. Fix one on it, and run `cubebot calibrate camera`.")
         self.session.operator.pick_up(next(iter(self.job.cube.candidates), None) if scheme else None)
         palette = self.setup.palette
@@ -87,7 +87,7 @@ class Run:
             self.job.cube = CubeNow.of(*held_as(state, scheme or loaded, loaded))
             return self.start(target)
         self.job.cube = CubeNow.left_by(broken.state, loaded, broken.turns, broken.done, broken.begun)
-        if self.camera:
+        if self.cameras:
             operator.tell("Turn any crooked layer square: the camera will see the rest.")
             return self.scan_and_start(target, loaded)
         gripped = " If servos still grip it, hold it and switch their supply off for a moment."
@@ -121,12 +121,12 @@ class Run:
         self.session.stopwatch.begin("turn")
         outcome, scheme = self.outcome, self.job.cube.scheme
         done_before, sent_before = outcome.actions_done, outcome.actions_sent
-        source = self.camera.source if self.camera else None
+        sources = self.cameras.sources if self.cameras else []
         notes = Notes(
             has_centres=scheme.has_centres,
             rig=self.setup.name,
             scheme=scheme.colours,
-            camera=source,
+            camera=sources[0] if len(sources) == 1 else sources or None,
             controller=planned.profile.controller,
             settings=self.setup.settings,
             in_stages=self.in_stages,
@@ -178,22 +178,22 @@ class Run:
     def _load_and_turn(self, planned: Plan | None) -> None:
         cube, outcome = self.job.cube, self.outcome
         moves = not planned or bool(planned.actions)
-        view = self.camera.stickers() if self.camera and moves else None
+        views = self.cameras.stickers() if self.cameras and moves else None
         with self.session as session:
             robot = session.robot
             if self._resumed:
                 check_same_robot(self._resumed, robot.controller.port, self.setup.port)
             if moves:
-                session.load(cube.state, cube.scheme, self.camera)
+                session.load(cube.state, cube.scheme, self.cameras)
             if self._resumed:
                 robot.adopt_journal(self._resumed.path)
             outcome.confirmed = robot.controller.reports_completion
-            if view:
-                closed_loop(self, view, planned)
+            if views:
+                closed_loop(self, views, planned)
             elif planned:
                 self.turn(planned)
                 robot.release()
-            self._believe_a_witness(by_camera=bool(view))
+            self._believe_a_witness(by_camera=bool(views))
 
     def _believe_a_witness(self, *, by_camera: bool) -> None:
         """One who sees the cube itself outranks the camera too, so that a misread cannot pass for a solve."""

@@ -28,7 +28,7 @@ class Runner:
         self._rig, self._port = startup.rig, startup.port
         if self._new_setup().finds_no_robot:
             self._port = next(iter(ports_on_offer(None)))
-        _ = self._new_setup().camera  # a bad profile or camera is refused in the terminal, where it was typed
+        _ = self._new_setup().cameras  # a bad profile or camera is refused in the terminal, where it was typed
         self._last: PageRun | None = None
         self._left: CubeNow | None = None  # by the last run, until the user gives another
         self._thread: threading.Thread | None = None
@@ -169,7 +169,7 @@ class Runner:
             setup = self._new_setup()
             broken = self._broken(setup, self._last_setup())
             advice = f"The last run did not finish. {broken.report}" if broken else setup.introduction
-            can_scan = setup.camera is not None
+            can_scan = setup.cameras is not None
             if not broken and (refusal := self._why_not_held(setup)):
                 advice, holds_cube = refusal, False
         except InputError as error:

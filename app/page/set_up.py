@@ -15,7 +15,7 @@ from ...support import PersonNeeded
 from ..doctor import as_json, examine
 from ..job.cube_now import CubeNow
 from ..rig.session import RigSession
-from ..setting_up.camera import calibrate_camera
+from ..setting_up.camera import calibrate_cameras
 from ..setting_up.flashing import (
     NEVER_COMPILED,
     ask_which_board,
@@ -165,8 +165,9 @@ class _Task:
     def _camera(self, *, by_watching: bool) -> Card:
         name = destination(self._setup.rig, None, self.operator)
         self._setup.usual_camera = self._startup.source
-        found = calibrate_camera(self.rig, name, self.operator.point_out, by_watching=by_watching)
-        self._results["picture"] = {"url": data_url(found.picture), "size": found.picture.shape[1::-1], "points": {}}
+        found = calibrate_cameras(self.rig, name, self.operator.point_out, by_watching=by_watching)
+        picture = found.side_by_side
+        self._results["picture"] = {"url": data_url(picture), "size": picture.shape[1::-1], "points": {}}
         return self._saved(name, "The robot now scans the cube by itself, and checks its own work.")
 
     def _doctor(self) -> Card:

@@ -50,7 +50,7 @@ class SetUpOperator(PageOperator):
         choice = self._ask(card, *({"label": label, "key": key} for key, label in buttons.items()))
         return round(self._numbers[0]) if self._numbers else list(buttons)[choice]
 
-    def point_out(self, picture: np.ndarray, side: str) -> Points:
+    def point_out(self, picture: np.ndarray, side: str, _camera: int, /) -> Points:
         clicks, shown = Clicks(side), {"url": data_url(picture), "size": picture.shape[1::-1]}
         buttons = {
             "It is hidden": clicks.skip,

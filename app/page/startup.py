@@ -1,6 +1,6 @@
 """What the command line says. A path or a URL that the page can use comes only from here, never from a request."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ...vision import Palette
@@ -11,7 +11,7 @@ class Startup:
     rig: str
     port: str
     source: str  # the host's camera, to hold the cube up to
-    rig_camera: str | None = None  # by default the profile's
+    rig_camera: str | Sequence[str] | None = None  # by default the profile's
     palette: Palette | None = None
     controller: str | None = None  # by default the profile's
     settings: Mapping[str, object] | None = None  # the controller's flags

@@ -1,10 +1,11 @@
-"""The camera that is fixed on a rig."""
+"""The cameras that are fixed on a rig."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from ...cube import Scheme
@@ -13,19 +14,20 @@ from ...support import DeviceError, InputError
 if TYPE_CHECKING:  # a run without a camera loads no OpenCV
     import numpy as np
 
-    from ...vision.fixed import FixedView
+    from ...vision.fixed import FixedView, FixedViews, Look
     from ...vision.live import FrameSource
 
-Grab = Callable[[], "np.ndarray"]  # a picture taken after the rig has come to rest
+Grab = Callable[[bool], "np.ndarray"]  # takes a picture: at once if given True, and else once the last move shows
 _DELAY = 0.3  # seconds, until a profile says
 
 
 class CameraNotCalibrated(InputError):
     advice = "Run `cubebot calibrate camera` first."
 
-    def __init__(self, source: str) -> None:
-        super().__init__("This profile does not say where the rig's camera sees the stickers.")
-        self.source = source
+    def __init__(self, *sources: str) -> None:
+        whose = "camera sees" if len(sources) == 1 else f"{len(sources)} cameras see"
+        super().__init__(f"This profile does not say where the rig's {whose} the stickers.")
+        self.sources = sources
 
 
 class Camera(ABC):
@@ -53,7 +55,35 @@ class FrameCamera(Camera):
         with FrameSource(self.source) as frames:
             if not frames.live:
                 raise InputError(f"{frames.name} is a recording. A rig needs a camera's number or a stream's URL.")
-            yield lambda: _after(frames, self.view.delay if self.view else _DELAY)
+            delay = self.view.delay if self.view else _DELAY
+            yield lambda at_once: next(iter(frames))[0] if at_once else _after(frames, delay)
+
+
+class CameraSet(tuple[Camera, ...]):
+    """All the cameras of a rig, which take their pictures at the same moment."""
+
+    __slots__ = ()
+
+    @property
+    def sources(self) -> list[str]:
+        return [camera.source for camera in self]
+
+    def stickers(self) -> FixedViews:
+        from ...vision.fixed import FixedViews
+
+        return FixedViews(camera.stickers() for camera in self)
+
+    @contextmanager
+    def opened(self, scheme: Scheme) -> Iterator[Callable[[bool], Look]]:
+        """Each camera but the first has a thread of its own, so that none waits for another's frame."""
+        with ThreadPoolExecutor(len(self), "camera") as threads, ExitStack() as cameras:
+            first, *others = [cameras.enter_context(camera.opened(scheme)) for camera in self]
+
+            def look(at_once: bool) -> Look:
+                pending = [threads.submit(grab, at_once) for grab in others]
+                return [first(at_once), *(picture.result() for picture in pending)]
+
+            yield look
 
 
 def _after(frames: FrameSource, delay: float) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from time import perf_counter
@@ -16,27 +16,27 @@ from ...robot.plans import Stance
 from ...robot.scan_paths import ScanPaths, Viewpoint
 from ...support import InputError
 from ..setup import Setup
-from .camera import Camera, Grab
+from .camera import CameraSet
 from .stopwatch import Stopwatch
 
 if TYPE_CHECKING:
-    import numpy as np
+    from ...vision.fixed import Look
 
 
 class RigSession:
     """One connection to a robot, for the length of a `with`. `halt` and `stop` work from any thread, at any stage.
 
-    A `with` inside another shares its connection and its camera, so that many runs can be made on one.
+    A `with` inside another shares its connection and its cameras, so that many runs can be made on one.
     """
 
     robot: ConnectedRobot
-    grab: Grab  # once a cube has been loaded before a camera
+    _look: Callable[[bool], Look]  # once the cameras are open
 
     def __init__(self, setup: Setup, person: Operator) -> None:
         self.setup, self.operator = setup, setup.port.operator(person)
         self._connected: ConnectedRobot | None = None
         self._controller: Controller | None = None
-        self._stopped = self._wiring_accepted = False
+        self._stopped = self._wiring_accepted = self._cameras_caught_up = False
         self._open = ExitStack()
         self._depth, self._has_camera = 0, False
         self.stopwatch = Stopwatch(self._clock)
@@ -108,19 +108,19 @@ class RigSession:
         if caveats := controller.caveats():
             self.operator.tell(" ".join(caveats))
 
-    def load(self, state: State | None, scheme: Scheme = STANDARD_SCHEME, camera: Camera | None = None) -> None:
-        """The camera opens first, so that a missing one is known before anybody has loaded a cube."""
-        if camera and (state.size if state else self.setup.profile.cube_sizes[0]) == 2:
+    def load(self, state: State | None, scheme: Scheme = STANDARD_SCHEME, cameras: CameraSet | None = None) -> None:
+        """The cameras open first, so that a missing one is known before anybody has loaded a cube."""
+        if cameras and (state.size if state else self.setup.profile.cube_sizes[0]) == 2:
             raise InputError("A camera on the rig cannot read a 2x2. Scan the cube by hand, and add --camera none")
-        if camera:
-            self.open_camera(camera, scheme)
+        if cameras:
+            self.open_cameras(cameras, scheme)
         self.robot.check_journal()
         self.check_wiring()
         self.robot.take_cube(self.operator, state, scheme)
 
-    def open_camera(self, camera: Camera, scheme: Scheme) -> None:
+    def open_cameras(self, cameras: CameraSet, scheme: Scheme) -> None:
         if not self._has_camera:
-            self.grab, self._has_camera = self._open.enter_context(camera.opened(scheme)), True
+            self._look, self._has_camera = self._open.enter_context(cameras.opened(scheme)), True
 
     @property
     def stance(self) -> Stance | None:
@@ -136,12 +136,22 @@ class RigSession:
         assert self.stance, "the robot holds no cube"
         return Viewpoint.first(self.stance)
 
-    def picture_at(self, viewpoint: Viewpoint) -> np.ndarray:
+    def grab(self) -> Look:
+        """A picture from each camera, which shows the rig at rest."""
+        return self._look(False)
+
+    def let_cameras_catch_up(self) -> None:
+        """Wait out their delay now, so that the next look is taken at once if it needs no move."""
+        self.grab()
+        self._cameras_caught_up = True
+
+    def look_from(self, viewpoint: Viewpoint) -> Look:
+        at_once, self._cameras_caught_up = self._cameras_caught_up and not viewpoint.steps, False
         if viewpoint.steps:
             self.robot.make(viewpoint.steps)
             self.stopwatch.split()
             self.looking_turns += sum(len(step.turns) + bool(step.rotation) for step in viewpoint.steps)
-        return self.grab()
+        return self._look(at_once)
 
     def let_go(self) -> None:
         """From wherever showing the cube to the camera has left the rig."""

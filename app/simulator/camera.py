@@ -1,4 +1,4 @@
-"""`--camera sim`: the rendered camera, bolted to the simulated rig."""
+"""`--camera sim`: a rendered camera, bolted to the simulated rig."""
 
 from contextlib import AbstractContextManager, nullcontext
 
@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from ...cube import FACES, STANDARD_SCHEME, Scheme
+from ...cube.geometry import NORMALS
 from ...robot.simulator import Bench
 from ...support import DeviceError
 from ...vision.face import Face
@@ -16,24 +17,39 @@ from ...vision.rendered.plastic import Centres
 from ..rig.camera import Camera, Grab
 
 _PART = (70, 65, 60)  # the grey of a finger or a cover
+# With a motor before each face, the only clear view is from a corner. Every second one is opposite the one before.
+_CORNERS = [
+    Pose.facing(side, spin=spin, pitch=30, yaw=yaw, fill=0.42)
+    for side, spin, yaw in (
+        ("F", 3, -40),
+        ("B", 178, 40),
+        ("F", -2, 40),
+        ("B", 183, -40),
+        ("B", 2, 40),
+        ("F", 177, -40),
+    )
+]
+_SEED_STEP = 1_000_003  # from one camera's to the next
 
 
 class SimulatedCamera(Camera):
     """It draws what the mechanism holds, and knows nothing of any plan. The seed picks the cube's make and the lamp."""
 
-    def __init__(self, bench: Bench, seed: int = 0, view: FixedView | None = None) -> None:
+    def __init__(self, bench: Bench, seed: int = 0, view: FixedView | None = None, corner: int | None = None) -> None:
+        """`corner` is its number from 0, if it is one of several. Each has its own light, exposure and background."""
         super().__init__("sim", view)
         self._bench, self._seed, rig = bench, seed, bench.profile.rig
-        self._centres: Centres = "shafts" if rig == "six-motor" else "off" if rig == "five-motor" else "caps"
+        self._number, self._side = corner or 0, bench.profile.mechanics.camera
+        self._centres: Centres = "shafts" if rig in ("six-motor", "five-motor") else "caps"
+        self._pose = _CORNERS[self._number]
+        if corner is None and rig != "six-motor":
+            self._centres = "off" if rig == "five-motor" else "caps"
+            self._pose = Pose.facing(self._side, spin=3, pitch=6, yaw=4, fill=0.55)
         self._paint(STANDARD_SCHEME)
-        self._side = bench.profile.mechanics.camera
-        # With a motor before each face, the only clear view is from a corner.
-        lean = {"pitch": 30, "yaw": -40, "fill": 0.42} if rig == "six-motor" else {"pitch": 6, "yaw": 4, "fill": 0.55}
-        self._pose = Pose.facing(self._side, spin=3, **lean)
 
     def opened(self, scheme: Scheme) -> AbstractContextManager[Grab]:
         self._paint(scheme)
-        return nullcontext(self.grab)
+        return nullcontext(lambda _: self.grab())
 
     def stickers(self) -> FixedView:
         self.view = self.view or self._find_stickers()
@@ -41,12 +57,17 @@ class SimulatedCamera(Camera):
 
     def _paint(self, scheme: Scheme) -> None:
         """The mechanism's cube has only the letters of faces, so it gets the colours that it is said to have."""
-        self._camera = RenderedCamera(self._seed, scheme=scheme, centres=self._centres)
-        self._rng = np.random.default_rng(self._seed)
+        own_seed = self._seed + _SEED_STEP * self._number
+        self._camera = RenderedCamera(own_seed, scheme=scheme, centres=self._centres)
+        if self._number:  # all see the same cube
+            self._camera.plastic = RenderedCamera(self._seed, centres=self._centres).plastic
+        self._rng = np.random.default_rng(own_seed)
 
     def grab(self) -> np.ndarray:
         mechanism = self._bench.mechanism
         picture = self._picture(mechanism.stickers, mechanism.askew)
+        if self._pose.eye @ NORMALS[self._side] < 1:  # the side that the rig's parts cover faces away
+            return picture
         face = Face(3, self._camera.outline(self._pose, self._side))
         pitch = np.linalg.norm(face.centres[1] - face.centres[0])
         for place in mechanism.hidden():

@@ -78,7 +78,7 @@ def run_in_terminal(
         print_json(outcome.fields())
     else:
         print(_verdict(outcome))
-        if run.camera and outcome.total_parts:
+        if run.cameras and outcome.total_parts:
             tell(_times(outcome))
 
 
@@ -162,10 +162,11 @@ def _resumption(run: Run) -> str | None:
     if not run.has_moved or cube.state == run.target or run.outcome.solved is not None:
         return None
     command = f"cubebot run --resume --port {_quoted(setup.port.name_to_resume)}"
-    if run.session.robot.journal.exists() and (cube.candidates or not run.camera):
+    if run.session.robot.journal.exists() and (cube.candidates or not run.cameras):
         return command
     # The rig was showing the cube to its camera, so no journal names the rig and the target.
-    camera = f" --camera {_quoted(run.camera.source)}" if run.camera and run.camera.source != setup.own_camera else ""
+    sources = run.cameras.sources if run.cameras and run.cameras.sources != setup.own_cameras else []
+    camera = "".join(f" --camera {_quoted(source)}" for source in sources)
     target = "" if run.target.is_solved else f" --target {run.target}"
     flags = {"controller": setup.profile.controller} if setup.profile.controller != NATIVE else {}
     driver = "".join(f" --{name} {_quoted(str(value))}" for name, value in (flags | setup.settings).items())

@@ -34,7 +34,7 @@ def worded(error: CubebotError) -> str:
         case CameraNotCalibrated():
             advice = (
                 f"{error.advice} To hold the cube up to a camera, name it without --camera: "
-                f"cubebot run {error.source if error.source.isdecimal() else 0}"
+                f"cubebot run {next(filter(str.isdecimal, error.sources), 0)}"
             )
         case ProfileExists():
             advice = f"To build on it, use --rig {error.name}. To keep it, choose another --name."

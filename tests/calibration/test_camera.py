@@ -31,7 +31,7 @@ def true_point(rig, name):
 
 def test_a_solved_cube_shows_three_faces_between_the_shafts(cubebot):
     result = cubebot("calibrate", "camera", "--port", "sim://", "--camera", "sim")
-    view = load_rig("my-six-motor")[1]
+    view = load_rig("my-six-motor")[1][0]
     assert (result.code, {name[0] for name in view.stickers}) == (0, {"U", "R", "F"})
     assert len(view.stickers) >= 18
     assert not [name for name in view.stickers if name[1] == "5"]
@@ -47,7 +47,7 @@ def test_a_scrambled_cube_shows_a_whole_face_to_a_camera_that_is_on_its_side_and
     grab = SimulatedCamera.grab
     monkeypatch.setattr(SimulatedCamera, "grab", lambda self: np.ascontiguousarray(grab(self).swapaxes(0, 1)))
     assert cubebot("calibrate", "camera", "--rig", "flipper", "--port", f"sim://?state={CUBE}").code == 0
-    stickers = load_rig("my-flipper")[1].stickers
+    stickers = load_rig("my-flipper")[1][0].stickers
     assert {f"U{place}" for place in range(1, 10)} <= set(stickers)
     for name, spot in stickers.items():
         assert np.linalg.norm(true_point("flipper", name) - (spot.y, spot.x)) < 14
@@ -59,7 +59,7 @@ def test_a_few_stickers_that_are_pointed_out_are_enough_for_a_run(cubebot):
         each for name in names for each in ("--at", "{}={:.0f},{:.0f}".format(name, *true_point("six-motor", name)))
     ]
     assert cubebot("calibrate", "camera", "--port", f"sim://?state={CUBE}", *points).code == 0
-    assert list(load_rig("my-six-motor")[1].stickers) == names
+    assert list(load_rig("my-six-motor")[1][0].stickers) == names
     found = cubebot("run", "--rig", "my-six-motor", "--port", f"sim://?state={CUBE}", "--json").json
     assert (State(found["state"]), found["solved"]) == (CUBE, True)
 

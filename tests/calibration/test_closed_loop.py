@@ -30,8 +30,8 @@ def one_view_for_each_rig(monkeypatch, views={}):  # noqa: B006
     learn = SimulatedCamera._find_stickers
 
     def remembered(self):
-        rig = self._bench.profile.rig
-        return views.get(rig) or views.setdefault(rig, learn(self))
+        key = self._bench.profile.rig, self._pose.turn.tobytes()
+        return views.get(key) or views.setdefault(key, learn(self))
 
     monkeypatch.setattr(SimulatedCamera, "_find_stickers", remembered)
 
@@ -75,8 +75,8 @@ def scanner(rig, options):
     """A rig scanner with a cube loaded, and the bench."""
     setup = Setup(rig, f"sim://?{options}", "sim")
     with RigSession(setup, TerminalOperator()) as session:
-        session.load(None, STANDARD_SCHEME, setup.camera)
-        yield RigScanner(session, setup.camera.stickers(), STANDARD_SCHEME), setup.port.bench
+        session.load(None, STANDARD_SCHEME, setup.cameras)
+        yield RigScanner(session, setup.cameras.stickers(), STANDARD_SCHEME), setup.port.bench
 
 
 def test_no_slip_in_the_check_itself_goes_unseen():
@@ -109,7 +109,7 @@ def test_a_layer_left_askew_stops_the_robot(cubebot, benches, monkeypatch):
 @pytest.mark.parametrize(("rig", "sides"), [("six-motor", "URFDLB"), ("five-motor", "RFLB"), ("flipper", "U")])
 def test_a_layer_in_view_is_askew_when_it_could_jam_and_not_within_its_play(rig, sides):
     with scanner(rig, f"state={CUBE}") as (scanning, bench):
-        camera = scanning.session.setup.camera
+        [camera] = scanning.session.setup.cameras
         view = camera.stickers()
         for side in sides:
             crossed = [view.crossed(camera._picture(str(CUBE), {side: angle})) for angle in (3, -3, 20, -33, 45)]

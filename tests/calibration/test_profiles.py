@@ -40,7 +40,7 @@ def test_a_saved_preset_comes_back_the_same(rig):
 
 
 def test_the_samples_of_format_1_load(sample):
-    profile, camera = load_rig(sample)
+    profile, [camera] = load_rig(sample)
     assert (profile.rig, profile.wiring.stop_pin, profile.seconds) == ("five-motor", "A4", {"turn": 0.151})
     assert (profile.wiring.steppers["F"].reversed, profile.wiring.steppers["B"].step) == (True, "A0")
     assert profile.wiring.conflicts == preset("five-motor").wiring.conflicts
@@ -60,7 +60,7 @@ def test_a_save_changes_only_what_differs_and_keeps_every_comment(sample):
     assert load_profile(sample) == changed
     assert "reversed = false  # the red plug is upside down" in sample.read_text()
     assert all(line.partition("#")[2] in sample.read_text() for line in before.splitlines())
-    assert load_rig(sample)[1].source == "1"
+    assert load_rig(sample)[1][0].source == "1"
 
 
 def test_comments_survive_when_the_measured_times_are_dropped(sample):
@@ -197,5 +197,5 @@ def test_a_colour_profiles_mistake_is_refused_with_the_way_round_it(old, new, sa
 
 def test_a_profile_without_a_camera_loads_no_opencv():
     save_profile("mine", preset("flipper"))
-    code = "import sys, cubebot.app.job.run as run; run.Setup('mine', 'auto').camera; sys.exit('cv2' in sys.modules)"
+    code = "import sys, cubebot.app.job.run as run; run.Setup('mine', 'auto').cameras; sys.exit('cv2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

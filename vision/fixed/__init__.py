@@ -1,15 +1,18 @@
-"""A camera that is fixed on a rig, which turns the cube in front of it. The stickers are always at the same pixels.
+"""Cameras that are fixed on a rig, which holds the cube in front of them. The stickers are always at the same pixels.
 
 view.py              where those are: the calibration that a rig's profile keeps
+views.py             the same for all of a rig's cameras together
 locating.py          three ways to find that out, with spots.py
 rig_observations.py  pictures taken between the rig's moves, put together into one scan
 exposure.py          undoing the camera's automatic settings
 
 A *place* is where a sticker can be on the rig's sides. Places are numbered and named as the stickers of a state are.
-The argument `held` [picture, place] says which of the cube's stickers lay at each place when each picture was taken.
+A *look* is one picture from each camera, all of the same moment. The argument `held` [look, place] says which of the
+cube's stickers lay at each place in each look.
 """
 
 from .rig_observations import RigObservations
 from .view import FixedView, Spot
+from .views import FixedViews, Look
 
-__all__ = ["FixedView", "RigObservations", "Spot"]
+__all__ = ["FixedView", "FixedViews", "Look", "RigObservations", "Spot"]

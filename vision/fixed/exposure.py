@@ -38,6 +38,21 @@ def spot_colours(pictures: Sequence[np.ndarray], spots: Sequence[Spot]) -> np.nd
     return seen / camera_gains(pictures, spots)[:, None]
 
 
+def matched(rgb: np.ndarray, cameras: np.ndarray, stickers: np.ndarray) -> np.ndarray:
+    """[look, spot, RGB], with each camera given the gains of those before it, as told by the stickers that both saw.
+
+    `cameras` [spot] has the number of each spot's camera, and `stickers` [look, spot] what lay there.
+    """
+    rgb = rgb.copy()
+    for camera in np.unique(cameras)[1:]:
+        own, earlier = cameras == camera, cameras < camera
+        in_own, in_earlier = np.nonzero(stickers[:, own].reshape(-1, 1) == stickers[:, earlier].ravel())
+        if len(in_own):
+            ours, theirs = rgb[:, own].reshape(-1, 3)[in_own], rgb[:, earlier].reshape(-1, 3)[in_earlier]
+            rgb[:, own] *= (theirs.sum(axis=0) + 1) / (ours.sum(axis=0) + 1)
+    return rgb
+
+
 def hues(rgb: np.ndarray) -> np.ndarray:
     """Log colour, with brightness counting for less."""
     logs = log_levels(rgb)

@@ -13,12 +13,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..classifier.symmetry import CENTRE, CENTRES
-from ..finder import find_face
+from ..classifier.symmetry import CENTRE, CENTRES, orientations, reflection
+from ..pose import find_cube
 from ..reading import DARK_LEVELS
 from .exposure import camera_gains, hues, shrunk, spot_colours
 from .spots import disc_within, spot_at, spots_at, tuned, view_of
-from .view import PLACE_NAMES, FixedView, is_centre
+from .view import PLACE_NAMES, FixedView, Spot, is_centre
 
 Pictures = Sequence[np.ndarray]
 Held = Sequence[Sequence[int]]
@@ -34,7 +34,9 @@ _SMALLEST_RADIUS = 1.5  # pixels at that width
 _SLIVER = 0.45  # of the widest spot. A layer's play moves all stickers alike, so a sliver has no room for a spot.
 
 # With any cube.
-_LEAST_SHARE_FOUND = 1 / 3  # of the pictures must show a whole face; a gripper may hide it in the others
+_FITS = 10  # pictures to which a cube is fitted
+_LEAST_SHARE_FOUND = 1 / 4  # of those must show it; a gripper may hide it in the others
+_FEWEST_TELLING = 4  # stickers, to tell the ways apart
 _LEAD = 0.6  # the best way to name the spots must have at most this share of the next one's disagreement
 
 
@@ -88,40 +90,53 @@ def _owners(pictures: Pictures, scale: float, colour_at: np.ndarray) -> np.ndarr
     return owners
 
 
-def of_whole_face(source: str, pictures: Pictures, held: Held) -> FixedView | None:
-    """For any cube, if the camera sees one side squarely.
+def of_shape(source: str, pictures: Pictures, held: Held) -> FixedView | None:
+    """For any cube, by fitting a cube's shape to the pictures.
 
-    The face finder gives nine points, but not which side they are on, which way up, or whether in a mirror. All 48
-    ways are tried. In the right one, a sticker that comes back into view looks as it did before.
+    That gives the stickers of up to three sides, but not which sides they are, which way up, or whether in a mirror.
+    All 48 ways are tried. In the right one, a sticker that comes back into view looks as it did before.
     """
-    faces = [face for picture in pictures if (face := find_face(picture, 3))]
-    if len(faces) < _LEAST_SHARE_FOUND * len(pictures):
+    if not (spots := spots_of_shape(pictures[:: max(1, len(pictures) // _FITS)])):
         return None
-    found = np.array([face.centres for face in faces])
-    distance_from_others = np.abs(found[:, None] - found).sum(axis=(1, 2, 3))
-    points = found[distance_from_others.argmin()]
-    if (points < 0).any() or (points >= pictures[0].shape[1::-1]).any():
+    seen = hues(spot_colours(pictures, list(spots.values())))  # [picture, spot, channel]
+    changes = np.linalg.norm(seen.std(axis=0), axis=1) > _LEAST_CHANGE  # or else a shaft lies before it
+    places = np.array([PLACE_NAMES.index(name) for name in spots])
+    telling = changes & (places % 9 != CENTRE)
+    if telling.sum() < _FEWEST_TELLING:
         return None
-    spots = list(spots_at(dict(zip(PLACE_NAMES[:9], points, strict=True))).values())  # any side's names will do here
+    observations = seen[:, telling].reshape(-1, 3)
+    distances = np.linalg.norm(observations[:, None] - observations, axis=2)
 
-    seen = hues(spot_colours(pictures, spots))[:, _AROUND_CENTRE].reshape(-1, 3)  # [observation, channel]
-    distances = np.linalg.norm(seen[:, None] - seen, axis=2)
-
-    def disagreement(places: np.ndarray) -> float:
-        """The mean distance between two observations of one sticker, if the spots are at these places."""
-        stickers = np.array(held)[:, places[_AROUND_CENTRE]].ravel()
+    def disagreement(way: np.ndarray) -> float:
+        """The mean distance between two observations of one sticker, if the fitted cube's places are these."""
+        stickers = np.array(held)[:, way[places[telling]]].ravel()
         return float(distances[np.triu(stickers[:, None] == stickers, 1)].mean())
 
-    ways = [
-        np.rot90(grid, rotation).ravel()
-        for side in np.arange(len(PLACE_NAMES)).reshape(6, 3, 3)
-        for grid in (side, side.T)
-        for rotation in range(4)
-    ]
-    best, rival = sorted(ways, key=disagreement)[:2]
+    best, rival = sorted([*orientations(3), *orientations(3)[:, reflection(3)]], key=disagreement)[:2]
     if disagreement(best) > _LEAD * disagreement(rival):
         return None
-    return view_of(source, {PLACE_NAMES[best[spot]]: spots[spot] for spot in np.argsort(best)}, pictures)
+    named = {place: spot for place, spot, shows in zip(best[places], spots.values(), changes, strict=True) if shows}
+    return view_of(source, {PLACE_NAMES[place]: named[place] for place in sorted(named)}, pictures)
+
+
+def spots_of_shape(pictures: Pictures) -> dict[str, Spot]:
+    """A spot on each sticker of the sides in view, named as on the fitted cube. The most typical fit is taken."""
+    cubes = [cube for picture in pictures if (cube := find_cube(picture, 3)) and cube.faces]
+    if len(cubes) < _LEAST_SHARE_FOUND * len(pictures):
+        return {}
+    fits = [np.concatenate([face.centres for face in cube.faces]) for cube in cubes]
+    apart = np.array(
+        [[np.linalg.norm(one[:, None] - other, axis=2).min(axis=1).mean() for other in fits] for one in fits]
+    )
+    typical = cubes[(apart + apart.T).sum(axis=1).argmin()]
+    height, width = pictures[0].shape[:2]
+    points = {
+        f"{face.side}{number}": point
+        for face in typical.faces
+        for number, point in enumerate(face.centres, 1)
+        if 0 <= point[0] <= width - 1 and 0 <= point[1] <= height - 1
+    }
+    return spots_at(points) if len(points) >= _FEWEST_TELLING else {}
 
 
 def of_clicks(source: str, picture: np.ndarray, points: Mapping[str, tuple[float, float]]) -> FixedView | None:

@@ -70,14 +70,14 @@ def tuned(
     view: FixedView, pictures: Sequence[np.ndarray], held: Sequence[Sequence[int]], colours: Sequence[str]
 ) -> FixedView | None:
     """What a known cube adds to a view: the light on each spot, which spots to drop, and how rough a seam is."""
-    shares = _light_shares(RigObservations(view, pictures, held), colours)
+    looks = [[picture] for picture in pictures]
+    shares = _light_shares(RigObservations([view], looks, held), colours)
     spots = {
         name: spot.model_copy(update={"brightness": share})
         for (name, spot), share in zip(view.stickers.items(), shares, strict=True)
     }
-    spoilt = RigObservations(view.model_copy(update={"stickers": spots}), pictures, held).at_odds(
-        colours
-    )  # by glare or a finger
+    evenly_lit = view.model_copy(update={"stickers": spots})
+    spoilt = RigObservations([evenly_lit], looks, held).at_odds(colours)  # by glare or a finger
     spots = {name: spot for name, spot in spots.items() if name not in spoilt}
     if not shows_enough(spots):
         return None

@@ -36,10 +36,8 @@ def colours(
     corrections: Corrections = None,
     report: Report = None,
     camera: Annotated[
-        str | None,
-        typer.Option(
-            metavar="SOURCE", help="Have the rig show the cube to this camera, fixed on it.", callback=keyword
-        ),
+        list[str] | None,
+        typer.Option(metavar="SOURCE", help="Have the rig show the cube to this camera, fixed on it. May be repeated."),
     ] = None,
     rig: Rig = "six-motor",
     port: Port = "auto",
@@ -83,20 +81,20 @@ def _scheme(text: str) -> Scheme:
     return Scheme(named)
 
 
-def _by_the_rig(rig: str, port: str, source: str, scheme: Scheme, yes: bool) -> Scan:
+def _by_the_rig(rig: str, port: str, sources: list[str], scheme: Scheme, yes: bool) -> Scan:
     from ...rig.scanner import RigScanner
     from ...rig.session import RigSession
     from ...setup import Setup
     from ...terminal.operator import TerminalOperator
     from ...terminal.scanning import show_scan
 
-    setup = Setup(rig, port, source)
-    if not setup.camera:
+    setup = Setup(rig, port, sources)
+    if not setup.cameras:
         raise InputError("To scan by hand, leave out --camera.")
-    stickers = setup.camera.stickers()
+    stickers = setup.cameras.stickers()
     with RigSession(setup, TerminalOperator(yes=yes)) as session:
         session.operator.pick_up(State.solved())
-        session.load(None, scheme, setup.camera)
+        session.load(None, scheme, setup.cameras)
         scan, moves = RigScanner(session, stickers, scheme).scan()
         # The cube is turned back, or the person could not confirm that it is the one in the scan.
         session.robot.make(session.paths.after_moves(session.here, moves.inverse()).steps)

@@ -37,7 +37,7 @@ def import_settings(
             "The file does not say which CUBOTino it is for, and their pins differ. "
             "Add --rig cubotino-top, --rig cubotino-micro or --rig cubotino-pocket"
         )
-    profile, camera = load_rig(rig)
+    profile, cameras = load_rig(rig)
     profile = found.applied_to(profile)
     name = destination(rig, name, TerminalOperator(has_yes_flag=False))
-    saved(save_profile(name, profile, camera), f"cubebot run --rig {name}")
+    saved(save_profile(name, profile, cameras), f"cubebot run --rig {name}")

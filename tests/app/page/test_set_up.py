@@ -131,7 +131,7 @@ def test_the_cameras_stickers_are_clicked_in_the_browser(serve, visit):
     expect(page.locator("#snapshot span")).to_have_count(7)
     page.get_by_role("button", name="Done").click()
     expect(page.locator("#set-up-title")).to_have_text("Saved")
-    assert list(load_rig("my-six-motor")[1].stickers) == wanted
+    assert list(load_rig("my-six-motor")[1][0].stickers) == wanted
     assert server.do("run/choose")["robots"]["can_scan"]
 
 
