@@ -76,7 +76,7 @@ class Run:
         palette = self.setup.palette
         self.job.cube = CubeNow(scheme=scheme or (palette.scheme if palette else STANDARD_SCHEME))
         self.target = target or State.solved()
-        self._unless_stopped(lambda: warm_up(self.setup.profile))
+        self._unless_stopped(self._warm_up)
         return self._perform(None)
 
     def resume(self, broken: Unfinished, state: State | None = None, scheme: Scheme | None = None) -> Outcome:
@@ -100,6 +100,8 @@ class Run:
 
     def plan(self, target: State | None) -> Plan:
         """For the cube as it is now, however the rig holds it."""
+        if self.job.state.size == 3 and not self.session.stopwatch.is_running:
+            self._unless_stopped(self._warm_up)
         self.session.stopwatch.begin("plan")
         cube, profile = self.job.cube, self.setup.profile
         state, stance = self.job.state, self.session.stance
@@ -205,6 +207,14 @@ class Run:
             outcome.final_state, outcome.solved, outcome.witness = truth, truth == self.target, operator.how_it_sees
         elif outcome.solved and truth != outcome.final_state:
             outcome.final_state, outcome.solved, outcome.witness = truth, False, operator.how_it_sees
+
+    def _warm_up(self) -> None:
+        """So that the stopwatch counts no loading of code or tables."""
+        warm_up(self.setup.profile)
+        if self.cameras:
+            from ...vision.fixed import plain_cube
+
+            plain_cube.warm_up()
 
     def _unless_stopped(self, work: Callable[[], Result]) -> Result:
         """The very first plan builds the solver's tables. Ctrl-C can end that; a Stop from another thread cannot."""

@@ -18,6 +18,10 @@ class Stopwatch:
         self._running: tuple[Part, float] | None = None  # and since when
         self.splits: dict[Part, float] | None = None
 
+    @property
+    def is_running(self) -> bool:
+        return self._running is not None
+
     def begin(self, part: Part, since: float | None = None) -> None:
         """The time counts towards this part from now on, or `since` an earlier reading of the clock."""
         now = self._clock() if since is None else since

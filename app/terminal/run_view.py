@@ -7,6 +7,7 @@ import signal
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
@@ -57,6 +58,8 @@ def run_in_terminal(
     view, person = TerminalRunView(), TerminalOperator(yes=yes)
     before_stage = partial(_announce_stage, job, waits=has_person() and not yes)
     run = StagedRun(job, setup, person, view, before_stage) if teaches else Run(job, setup, person, view, time)
+    if run.cameras:
+        import_module(".scanning", __package__)  # which shows the scan, by when the stopwatch is running
     if scan_began is not None:
         run.session.stopwatch.begin("scan", since=scan_began)
     try:

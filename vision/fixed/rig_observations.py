@@ -17,6 +17,7 @@ from ..reading import Reading, Side
 from ..result import Scan
 from ..scan import scan_readings
 from .exposure import hues, matched, spot_colours
+from .plain_cube import plain_scan
 from .view import FixedView, is_centre
 from .views import Look
 
@@ -41,7 +42,10 @@ class RigObservations:
 
     def scan(self, loaded: Scheme, palette: Palette | None = None) -> Scan:
         """The cube as it was before the first move. Centres that were never seen are taken to be as `loaded`."""
-        return scan_readings([self._reading(face, loaded) for face in FACES], mirror=False, palette=palette)
+        readings = [self._reading(face, loaded) for face in FACES]
+        if all(reading.known for reading in readings) and (scan := plain_scan(readings, loaded)):
+            return scan
+        return replace(scan_readings(readings, mirror=False, palette=palette), notes=())  # they are for a scan by hand
 
     def _reading(self, face: str, loaded: Scheme) -> Reading:
         index = FACES.index(face)
