@@ -47,6 +47,7 @@ class Run:
         self.job, self.setup, self.view, self._time = job, setup, view, time
         self.cameras = setup.cameras
         self.session = session or RigSession(setup, person)
+        self.session.begin_a_run()
         self.outcome = Outcome()  # after a fault, it still holds what was known by then
         self.target = State.solved()
         self.has_moved = False  # whether the cube may be other than it was at the start

@@ -63,6 +63,11 @@ class RigSession:
             self._has_camera = False
             self._open.close()
 
+    def begin_a_run(self) -> None:
+        """Each run on one connection has its own time and its own count."""
+        self.stopwatch.reset()
+        self.looking_turns = 0
+
     def _clock(self) -> float:
         """The controller's while the motors run, and this computer's otherwise."""
         return perf_counter() + (self._connected.clock_lead if self._connected else 0)
