@@ -147,7 +147,9 @@ def _checked(cameras: Sources) -> list[str]:
     if NONE in sources and len(sources) > 1:
         raise InputError("--camera none means no camera at all. Leave out either that or the others.")
     if any(sources.count(source) > 1 for source in sources if source != _SIMULATED_CAMERA):
-        raise InputError("The same camera is named twice. Name each once, as in --camera 0 --camera 2")
+        raise InputError(
+            "The same camera is named twice. Give each its own --camera, or its own source in the profile."
+        )
     return sources
 
 

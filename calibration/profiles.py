@@ -69,11 +69,7 @@ def load_rig(name_or_path: str | Path) -> tuple[Profile, tuple[FixedView, ...]]:
         return profile, (checked(FixedView, tables, path, "camera"),)
     if len(tables) > MAX_CAMERAS:
         raise InputError(f"{path}: camera: a rig can have up to {MAX_CAMERAS}, not {len(tables)}. Correct the file.")
-    views = tuple(checked(FixedView, table, path, f"camera {number}") for number, table in enumerate(tables, 1))
-    real = [view.source for view in views if view.source != "sim"]
-    if len(set(real)) < len(real):
-        raise InputError(f"{path}: camera: two have the same source. Correct the file.")
-    return profile, views
+    return profile, tuple(checked(FixedView, each, path, f"camera {number}") for number, each in enumerate(tables, 1))
 
 
 def save_profile(

@@ -153,13 +153,13 @@ def test_a_profile_goes_from_one_camera_to_several_and_back_and_keeps_its_commen
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "said"), [("B2 =", "B0 =", "camera 2: stickers.B0"), ('source = "2"', "source = 0", "same source")]
+    ("old", "new", "said"), [("B2 =", "B0 =", "camera 2: stickers.B0"), ('source = "2"', "source = 0", "named twice")]
 )
 def test_a_mistake_in_the_profile_names_its_camera(old, new, said):
     path = save_profile("mine", preset("six-motor"), [view("0", "F"), view("2", "B")])
     path.write_text(path.read_text().replace(old, new))
     with pytest.raises(InputError, match=said):
-        load_rig(path)
+        _ = Setup("mine", "loop://").cameras
 
 
 @pytest.mark.parametrize(
