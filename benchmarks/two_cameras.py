@@ -75,14 +75,16 @@ def solve_all(title, profile, states, lamps):
             solved=bool(outcome.solved and truly_solved),
             no_turn=bool(outcome.solved and not outcome.looking_turns),
             wrongly_solved=overruled or bool(outcome.solved and not truly_solved),
-            misread=outcome.state not in (None, State(state)),
+            retried=bool(outcome.retries),
         )
+        if outcome.looking_turns or outcome.retries:
+            print(f"  cube {number}, lamp {lamp}: {outcome.looking_turns} looking turns, {outcome.retries} retries")
     totals = [each.total_seconds for each in outcomes]
     parts = ", ".join(f"{part} {mean(each.total_parts[part] for each in outcomes):.3f}" for part in outcome.total_parts)
     print(
         f"{title}: mean total_seconds {mean(totals):.3f} (target 1.4), at most {max(totals):.2f}; {parts}\n"
         f"  of {len(states)}: {counts['solved']} solved, {counts['no_turn']} with no looking turn (target 95%), "
-        f"{counts['misread']} misread, {counts['wrongly_solved']} wrongly called solved (target 0)"
+        f"{counts['retried']} tried again, {counts['wrongly_solved']} wrongly called solved (target 0)"
     )
 
 
