@@ -1,6 +1,6 @@
 """How many 4x4s are read right, and how many wrong answers are called sure.
 
-python benchmarks/big_scans.py [real] [rendered] [corners] [fingers] [turned] [live]
+python benchmarks/big_scans.py [real] [rendered] [nearly_solved] [corners] [fingers] [turned] [live]
                                [--size 5] [--count 200] [--first SEED]
 """
 
@@ -56,6 +56,16 @@ def rendered(options):
         photos = shuffled(rotated(render_faces(state, seed=seed, style=style), rng), rng)
         outcomes[f"{style}-{seed}"] = outcome(partial(scan_images, photos), str(state))
     table("Rendered cubes, in any order and rotation (target: 97% right, none sure but wrong)", outcomes)
+
+
+def nearly_solved(options):
+    outcomes = {}
+    for seed, _, style, rng in random_cubes(options, share=0.2):
+        turns = seed % 4
+        state = State.solved(options.size).apply(Random(seed).choices(MOVES + WIDE_MOVES, k=turns))
+        photos = shuffled(rotated(render_faces(state, seed=seed, style=style), rng), rng)
+        outcomes[f"{turns} turns-{seed}"] = outcome(partial(scan_images, photos), str(state))
+    table("Rendered cubes that are nearly solved, in any order and rotation (target: none sure but wrong)", outcomes)
 
 
 def corners(options):
@@ -115,7 +125,7 @@ def live(options):
 
 if __name__ == "__main__":
     cv2.setNumThreads(1)
-    parts = {part.__name__: part for part in (real, rendered, corners, fingers, turned, live)}
+    parts = {part.__name__: part for part in (real, rendered, nearly_solved, corners, fingers, turned, live)}
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--size", type=int, default=4)
