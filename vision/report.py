@@ -1,6 +1,7 @@
 """A picture of what a scan saw: each photo with its grid, the colours sampled from it, the net and the doubts."""
 
 import os
+import textwrap
 from pathlib import Path
 
 import cv2
@@ -20,6 +21,7 @@ from .result import Scan
 _MARGIN, _PHOTO, _SAMPLES, _NET_FACE = 20, 240, 117, 96
 _CARD = (_PHOTO + _SAMPLES + 36, _PHOTO + 56)
 _COLUMNS = 3
+_STATE_LETTERS = 54  # on a line, which a bigger cube's state would overrun
 _WIDTH = _COLUMNS * (_CARD[0] + _MARGIN) + _MARGIN
 _HEAD = 3 * (_NET_FACE + 4) + 2 * _MARGIN
 _PHOTO_SPAN = 1.45  # of the face's width
@@ -77,7 +79,7 @@ def _draw_outcome(canvas: np.ndarray, scan: Scan, left: int) -> None:
         (f"In doubt: {' '.join(scan.doubtful)}" * bool(scan.doubtful), WARNING),
         (f"Not seen, but inferred: {' '.join(scan.inferred)}" * bool(scan.inferred), FAINT),
         *((note, FAINT) for note in scan.notes),
-        (str(scan.state or ""), FAINT),
+        (" ".join(textwrap.wrap(str(scan.state or ""), _STATE_LETTERS)), FAINT),
     ]
     lines = [(line, ink) for words, ink in paragraphs for line in drawing.wrap(words, 17, _WIDTH - left - _MARGIN)]
     for at, (line, ink) in enumerate(lines[:9]):

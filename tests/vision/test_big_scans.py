@@ -11,7 +11,8 @@ from cubebot.cube.scheme import DISPLAY_RGB
 from cubebot.support import InputError
 from cubebot.vision import Reading, render_faces, scan_images, scan_readings, scan_rgb
 from cubebot.vision.classifier.inner_pieces import fill_inner_slots, inner_rivals
-from cubebot.vision.rendered import RenderedCamera, corner_poses
+from cubebot.vision.live import LiveScan
+from cubebot.vision.rendered import RenderedCamera, corner_poses, render_tumble
 
 CUBE = State.random(1, 4)
 CENTRES, WINGS = inner_orbits(4)
@@ -42,6 +43,19 @@ def test_two_corner_views():
     camera = RenderedCamera(2, style="black")
     scan = scan_images([camera.picture(CUBE, pose) for pose in corner_poses(np.random.default_rng(2))])
     assert scan.sure and shows(scan, CUBE)
+
+
+def test_the_live_scan_reads_it_as_it_tumbles():
+    live, state = LiveScan(), State.random(0, 4)
+    for frame, picture in enumerate(render_tumble(RenderedCamera(0, style="black"), state, seconds=8, step=3)):
+        if live.feed(picture, frame / 10).done:
+            break
+    assert live.scan.sure and shows(live.scan, state)
+
+
+def test_plain_faces_with_faint_seams_are_found_once_their_size_is_known():
+    scan = scan_images(render_faces(State.solved(4), seed=8, style="stickerless"))
+    assert scan.sure and scan.state.is_solved
 
 
 def test_mirrored_faces_give_the_true_cube():

@@ -26,6 +26,7 @@ from .windows import likely_windows, typical_score, wall_colour
 # Log odds of a detection.
 _HOPELESS = -5  # not worth a second fit
 _EXPECTED = -2  # enough for a face that is known to be in the picture
+_EXPECTED_BIG = -6  # and for one of a 4x4 or bigger, which the weights hold against it, as it might be tiles
 FOUND = 0  # enough for any face
 LIKELY = 2  # ends the search after this round
 _BEST_DRAWING = 1.5  # the highest rank of a square that may be drawn
@@ -60,7 +61,7 @@ def find_face(image: np.ndarray, size: int | None = None, *, near: Face | None =
 
 def find_expected_face(image: np.ndarray, size: int, near: Sequence[Face]) -> Face | None:
     """A face that is known to be there, which therefore needs less proof. `near` are those of the other pictures."""
-    faces = (_find(image, size, other, _EXPECTED) for other in near)
+    faces = (_find(image, size, other, _EXPECTED_BIG if size > 3 else _EXPECTED) for other in near)
     return max(filter(None, faces), key=lambda face: face.score, default=None)
 
 
