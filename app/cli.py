@@ -18,6 +18,7 @@ from .commands import (
     calibrate,
     demo,
     doctor,
+    exhibit,
     flash,
     plan,
     puzzle,
@@ -63,6 +64,7 @@ cli.command()(solve.solve)
 cli.command()(plan.plan)
 cli.command()(scramble.scramble)
 cli.command()(ui.ui)
+cli.command()(exhibit.exhibit)
 cli.command()(wiring.wiring)
 cli.command()(flash.flash)
 cli.add_typer(calibrate.calibrate, name="calibrate")

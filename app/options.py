@@ -74,6 +74,7 @@ Ack = Annotated[
     ),
 ]
 Seed = Annotated[int | None, typer.Option(help="Make the random choices repeat.")]
+ListenPort = Annotated[int | None, typer.Option(min=0, max=65535, help="The page's TCP port; 0 picks a free one.")]
 Yes = Annotated[bool, typer.Option("--yes", help="The cube is loaded and hands are clear: do not ask.")]
 Sources = Annotated[
     list[str] | None,

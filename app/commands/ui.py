@@ -1,11 +1,15 @@
 """`cubebot ui`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..options import Ack, Baud, Camera, Colours, Controller, Port, Rig, given_settings
+from ..options import Ack, Baud, Camera, Colours, Controller, ListenPort, Port, Rig, given_settings
 from ..terminal import tell
+
+if TYPE_CHECKING:
+    from ..page.guard import Access
+    from ..page.startup import Startup
 
 
 def ui(
@@ -22,22 +26,23 @@ def ui(
     host: Annotated[
         str, typer.Option(help="The address to listen on. 0.0.0.0 lets in other devices that have the link's token.")
     ] = "127.0.0.1",
-    listen_port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help="The page's TCP port; 0 picks a free one.")
-    ] = None,
+    listen_port: ListenPort = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the link.")] = False,
 ) -> None:
     """Open a page to scan a cube, correct it, watch its solution and run the robot."""
     from ...calibration.colours import load_palette
     from ..page.guard import Access
-    from ..page.routes import application
-    from ..page.server import Server, links, listen, open_browser
     from ..page.startup import Startup
 
-    access = Access.to(host)
+    startup = Startup(rig, port, source, camera, load_palette(colours), controller, given_settings(baud=baud, ack=ack))
+    serve(Access.to(host), listen_port, startup, opens_browser=not no_browser)
+
+
+def serve(access: "Access", listen_port: int | None, startup: "Startup", *, opens_browser: bool) -> None:
+    from ..page.routes import application
+    from ..page.server import Server, links, listen, open_browser
+
     with listen(access.host, listen_port) as listener:
-        settings = given_settings(baud=baud, ack=ack)
-        startup = Startup(rig, port, source, camera, load_palette(colours), controller, settings)
         server = Server(application(access, startup))
         first, *others = found = links(access, listener)
         print(first, flush=True)
@@ -46,6 +51,6 @@ def ui(
         if access.token:
             tell("Whoever has this link can move the robot. It is not encrypted: use a network that you trust.")
         tell("Press Ctrl-C to end.")
-        if not no_browser:
+        if opens_browser:
             open_browser(found[-1])
         server.run([listener])

@@ -5,13 +5,18 @@ import re
 import secrets
 import socket
 from dataclasses import dataclass
+from pathlib import Path
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ...support import atomic_write, config_folder
+from ...support.files import read_text
+
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
+_TOKEN = re.compile(r"[A-Za-z0-9_-]{22,}")
 _HEADERS = {
     "content-security-policy": (
         "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
@@ -34,6 +39,19 @@ class Access:
     def to(cls, host: str) -> "Access":
         return cls(host.lower(), None if _is_loopback(host.lower()) else secrets.token_urlsafe(16))
 
+    @classmethod
+    def lasting(cls, host: str) -> "Access":
+        """With the token of the last time, so that a link outlives a restart. Only the user can read its file."""
+        if not (fresh := cls.to(host)).token:
+            return fresh
+        path = config_folder() / "exhibition-token"
+        if path.exists() and _TOKEN.fullmatch(kept := read_text(path, 1000).strip()):
+            return cls(fresh.host, kept)
+        with atomic_write(path) as file:
+            Path(file.name).chmod(0o600)  # while it is still empty
+            file.write(fresh.token.encode())
+        return fresh
+
     def refusal(self, request: HTTPConnection) -> str | None:
         """Why this request is turned away, if it is."""
         headers = request.headers
@@ -48,7 +66,7 @@ class Access:
         given = request.query_params.get("token", "").encode()
         is_public = request.scope["path"].startswith("/static/")  # the same files as in the package
         if self.token and not is_public and not secrets.compare_digest(given, self.token.encode()):
-            return "The link's token is missing or wrong. Each start of cubebot makes a new one."
+            return "The link's token is missing or wrong. Each start of `cubebot ui` makes a new one."
         return None
 
     def _is_our_name(self, name: str) -> bool:
@@ -89,5 +107,5 @@ class Guard:
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close"})  # before the handshake, so the client sees 403
         else:
-            answer = PlainTextResponse(f"{refusal} Open the link that `cubebot ui` printed.", 403)
+            answer = PlainTextResponse(f"{refusal} Open the link that cubebot printed.", 403)
             await answer(scope, receive, send_with_headers)

@@ -116,6 +116,8 @@ def application(access: Access, startup: Startup) -> Starlette:
     set_up = SetUpView(session, runner, startup)
     learning = Learning(session)
     follower = Follower(session, learning, startup)
+    if startup.exhibition:
+        runner.exhibit()
     store.post(limits={"photos": MAX_PICTURES, "photo_bytes": MAX_PHOTO_BYTES})
 
     def route(path: str, handle: Callable[[Request], Awaitable[None]]) -> Route:
@@ -220,6 +222,8 @@ def application(access: Access, startup: Startup) -> Starlette:
         action("run/scan", _Fields, lambda _: runner.scan_and_start()),
         action("run/resume", _Fields, lambda _: runner.resume()),
         action("run/answer", _Answer, answer),
+        action("run/exhibit", _Fields, lambda _: runner.exhibit()),
+        action("run/press", _Fields, lambda _: runner.press_start()),
         route("run/stop", stop),
         action("set-up/start", _SetUpTask, lambda given: set_up.start(given.task)),
         Route("/api/set-up/wiring.svg", lambda _: Response(set_up.diagram(), media_type=_MEDIA_TYPES[".svg"])),

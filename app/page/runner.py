@@ -10,12 +10,14 @@ from ...robot.journals import runs_to_resume
 from ...robot.profile_files import rig_names
 from ...solver import PATTERNS, read_target
 from ...support import InputError
+from ..exhibition.rounds import Settings
 from ..job.choosing import setup_to_resume
 from ..job.cube_now import CubeNow
 from ..job.job import CubeUnknown
 from ..job.outcome import Outcome
 from ..job.run import Run
 from ..setup import Setup, ports_on_offer
+from .exhibition_view import PageExhibition
 from .run_view import PageRun
 from .session import Session
 from .startup import Startup
@@ -71,6 +73,17 @@ class Runner:
                 setup.palette = self._startup.palette
             self._launch(setup, _goal_of(broken), lambda run: run.resume(broken))
 
+    def exhibit(self) -> None:
+        with self._session.unless_running():
+            settings = self._startup.exhibition or Settings()
+            page_run = PageExhibition(self._session.store, self._session.job, self._new_setup(), settings)
+            self._begin(page_run, page_run.hold)
+
+    def press_start(self) -> None:
+        if not (self._session.running and isinstance(self._last, PageExhibition)):
+            raise InputError("There is no exhibition just now. Start one under Robot.")
+        self._last.press()
+
     def answer(self, question: str, choice: int) -> None:
         if not (self._last and self._last.operator.reply(question, choice)):
             raise InputError("That question is no longer open. Answer the one that the page shows now.")
@@ -110,8 +123,10 @@ class Runner:
         return last if last and is_the_same else setup
 
     def _launch(self, setup: Setup, goal: str, work: Callable[[Run], Outcome]) -> None:
+        self._begin(PageRun(self._session.store, self._session.job, setup, goal), work)
+
+    def _begin(self, page_run: PageRun, work: Callable[[Run], Outcome]) -> None:
         session = self._session
-        page_run = PageRun(session.store, session.job, setup, goal)
 
         def perform() -> None:
             try:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ...vision import Palette
+from ..exhibition.rounds import Settings
 
 
 @dataclass(frozen=True)
@@ -15,3 +16,4 @@ class Startup:
     palette: Palette | None = None
     controller: str | None = None  # by default the profile's
     settings: Mapping[str, object] | None = None  # the controller's flags
+    exhibition: Settings | None = None  # of one that begins with the server

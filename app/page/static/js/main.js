@@ -1,6 +1,7 @@
 // Joins the steps to the server's view, and keeps Stop within reach on all of them.
 
 import { $, clearAlerts, recall, remember } from "./dom.js";
+import * as exhibition from "./exhibition.js";
 import "./presses.js";
 import { connect, report, request, view } from "./server.js";
 import * as check from "./steps/check.js";
@@ -14,7 +15,8 @@ const steps = { solve, check, scan, robot, "set-up": setUp }; // in place of a c
 let current;
 
 function show(changed = {}) {
-  const isOpen = (step) => (view.set_up?.active ? step === "set-up" : steps[step]?.isOpen?.());
+  const onlyStep = view.set_up?.active ? "set-up" : view.run?.exhibition && "robot";
+  const isOpen = (step) => (onlyStep ? step === onlyStep : steps[step]?.isOpen?.());
   const name = [location.hash.slice(1) || "scan", ...Object.keys(steps)].find(isOpen);
   const arriving = name !== current;
   const running = Boolean(view.run?.active || view.set_up?.active);
@@ -33,6 +35,7 @@ function show(changed = {}) {
   document.body.classList.toggle("capless", view.cube.capless);
   if (arriving) steps[current]?.leave?.();
   steps[name].show(arriving ? view : changed);
+  exhibition.show();
   if (arriving && current) {
     $(`#${name}-title`).focus({ preventScroll: true });
     scrollTo(0, 0);
