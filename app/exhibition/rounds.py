@@ -46,7 +46,7 @@ class Settings:
 
 
 class Exhibition(Operator):
-    """It is its robot's operator too. The cube stays in from round to round, so most requests need nobody."""
+    """It is its robot's operator too. Where the cube stays in from round to round, requests need nobody."""
 
     def __init__(self, job: Job, setup: Setup, person: Operator, view: ExhibitionView, settings: Settings) -> None:
         self._job, self._setup, self._person, self._view = job, setup, person, view
@@ -59,6 +59,9 @@ class Exhibition(Operator):
         self._size = setup.profile.cube_sizes[0]
         self._scheme = setup.palette.scheme if setup.palette else STANDARD_SCHEME
         self._notice = Notice("plain", "Ready")
+        # Grippers drop the cube when they rest. A flipper keeps it, but any way up, which only a camera can see.
+        rig = setup.profile.mechanics
+        self._keeps_cube = not (rig.load or rig.set_by_hand) and bool(setup.camera or not rig.start)
 
     def hold(self, rounds: int | None = None) -> None:
         """Until there have been so many rounds, or the robot is stopped. A failed solve is a round too."""
@@ -91,11 +94,11 @@ class Exhibition(Operator):
 
     def _round(self) -> None:
         cue = self._cue() if self._is_loaded else Cue.PRESS  # loading it will wait for one
-        if (cube := self._job.cube.state) and cube.is_solved:
+        cube = self._job.cube.state
+        if (cube and cube.is_solved) or not self._solve():
             self._scramble()
-            if cue is not Cue.PRESS:
-                return
-        self._solve()
+            if cue is Cue.PRESS:
+                self._solve()
 
     def _cue(self) -> Cue:
         cube, sees = self._job.cube.state, self._setup.camera is not None
@@ -120,7 +123,8 @@ class Exhibition(Operator):
         self._perform(run, State.random(self._rng, self._size))
         self._notice = Notice("plain", "Scrambled")
 
-    def _solve(self) -> None:
+    def _solve(self) -> bool:
+        """False if the cube turns out to be solved already."""
         run = self._new_run()
         try:
             self._perform(run, None)
@@ -129,17 +133,24 @@ class Exhibition(Operator):
             raise
         if not run.outcome.moves:
             self._notice = Notice("plain", "This cube is solved already")
-            return
+            return False
         self._notice = self._kept(run.outcome)
         self._failures = 0
         self._end_round(run.outcome, None)
+        return True
 
     def _new_run(self) -> Run:
+        self.session.stopwatch.reset()
+        self.session.looking_turns = 0
         return Run(self._job, self._setup, self, self._view, session=self.session)
 
     def _perform(self, run: Run, target: State | None) -> None:
         """A visitor may have touched the cube unseen, so a camera always looks first."""
         outcome = run.scan_and_start(target) if run.camera else run.start(target)
+        if not self._keeps_cube:
+            self._is_loaded = False
+            if run.camera and not target:  # the next visitor brings another
+                self._job.cube = CubeNow()
         if outcome.solved is False:
             raise _Missed(f"The cube is not as it should be. {outcome.why_unsolved}")
 
@@ -187,12 +198,12 @@ class Exhibition(Operator):
     def request(self, request: Request) -> None:
         if isinstance(request, AcceptPreset):
             self._person.request(request)
-        elif not self._is_loaded:
+        elif not (self._is_loaded or self._is_hurried):
             is_loading = isinstance(request, LoadCube)
             text = "Take the cube out: the servos jump as they start."
             if is_loading:
                 text = "It needs a solved cube. " * bool(request.state and request.state.is_solved) + request.how
-            self._announce(Notice("plain", "Get the robot ready", text, "Then take your hands away, and press start."))
+            self._announce(self._notice._replace(prompt=f"{text} Then take your hands away, and press start."))
             self._waiting.for_a_press()
             self._may_move = self._is_loaded = is_loading
 

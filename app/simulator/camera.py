@@ -16,7 +16,7 @@ from ...vision.rendered import Pose, RenderedCamera
 from ...vision.rendered.plastic import Centres
 from ..rig.camera import Camera, Grab
 
-_PART = (70, 65, 60)  # the grey of a finger or a cover
+_PART = (70, 65, 60)  # the grey of a finger, a cover or the empty rig
 # With a motor before each face, the only clear view is from a corner. Every second one is opposite the one before.
 _CORNERS = [
     Pose.facing(side, spin=spin, pitch=30, yaw=yaw, fill=0.42)
@@ -65,6 +65,8 @@ class SimulatedCamera(Camera):
 
     def grab(self) -> np.ndarray:
         mechanism = self._bench.mechanism
+        if not mechanism.loaded:
+            return np.full((*self._camera.frame[::-1], 3), _PART, np.uint8)
         picture = self._picture(mechanism.stickers, mechanism.askew)
         if self._pose.eye @ NORMALS[self._side] < 1:  # the side that the rig's parts cover faces away
             return picture

@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from datetime import date
 from http.client import HTTPConnection
 from pathlib import Path
@@ -45,7 +46,7 @@ def exhibit(cubebot, *flags, port="sim://", count=2):
     return [json.loads(line) for line in result.out.splitlines()], result.err
 
 
-@pytest.mark.parametrize("flags", [(), ("--camera", "sim", "--camera", "sim")])
+@pytest.mark.parametrize("flags", [(), ("--camera", "sim")])
 def test_each_round_is_printed_as_a_run_is_and_kept(cubebot, flags):
     printed, said = exhibit(cubebot, *flags)
     assert printed[0].keys() == cubebot("run", "--port", "sim://", "--state", CUBE, "--json").json.keys()
@@ -57,19 +58,18 @@ def test_each_round_is_printed_as_a_run_is_and_kept(cubebot, flags):
     assert "Today: 3 solved" in exhibit(cubebot, count=1)[1]
 
 
-@pytest.mark.parametrize("rig", ["flipper", "two-gripper", "four-gripper"])
-def test_servos_start_again_with_the_cube_left_in(cubebot, monkeypatch, rig):
+def test_a_flipper_with_a_camera_goes_on_with_the_cube_left_in(cubebot, monkeypatch):
     def load_once(hands, request):
         if isinstance(request, LoadCube):
             hands._bench.put_in()
 
     monkeypatch.setattr(Hands, "request", load_once)
-    assert [each["solved"] for each in exhibit(cubebot, "--rig", rig, count=1)[0]] == [True]
+    assert [each["solved"] for each in exhibit(cubebot, "--rig", "flipper", "--camera", "sim")[0]] == [True, True]
 
 
 @pytest.mark.parametrize("mishap", ["unplug", "reset", "slip"])
 def test_it_goes_on_after_a_fault_and_keeps_only_true_solves(cubebot, mishap):
-    printed, _ = exhibit(cubebot, "--camera", "sim", "--camera", "sim", port=f"sim://?{mishap}=5")
+    printed, _ = exhibit(cubebot, "--camera", "sim", port=f"sim://?{mishap}=5")
     assert [each["solved"] for each in printed] == ([True, True] if mishap == "slip" else [None, True])
     assert printed[0].get("cause") == {"unplug": "unplugged", "reset": "reset", "slip": None}[mishap]
     assert [each["state"] for each in rows()] == [each["state"] for each in printed if each["solved"]]
@@ -81,6 +81,7 @@ class Visitors(TerminalExhibition):
     def __init__(self, script, camera="sim", port="sim://", rig="six-motor", **settings):
         super().__init__(json=False)
         self.has_start_button, self.titles, self.setup = True, [], Setup(rig, port, camera)
+        self._patience = iter([True] * 100)  # waits after the script has ended
         self.bench, self._script = self.setup.port.bench, script(self)
         self.exhibition = Exhibition(Job(), self.setup, TerminalOperator(), self, Settings(**{"wait": 1e6} | settings))
 
@@ -92,7 +93,10 @@ class Visitors(TerminalExhibition):
 
     def start_pressed(self, seconds):
         assert not self.bench.powered
-        return bool(seconds and next(self._script, False))
+        if seconds and (is_pressed := next(self._script, None)) is None:
+            time.sleep(seconds)
+            assert next(self._patience, False), self.titles
+        return bool(seconds and is_pressed)
 
     def put_in(self, cube):
         self.bench.take_out()
@@ -121,6 +125,20 @@ def test_nothing_moves_until_a_press_and_then_a_new_cube_is_enough(brief):
     assert visitors.titles[-3:-1] == ["Hands clear!", "turning"]
 
 
+def test_it_does_not_move_by_itself_while_a_visitor_has_the_cube(brief):
+    def script(visitors):
+        yield True
+        visitors.bench.take_out()
+        yield from [False] * 3
+        time.sleep(1)  # longer than the wait and the warning
+        yield from [False] * 3
+        assert visitors.titles.count("turning") == 1
+        visitors.put_in(CUBE)
+
+    Visitors(script, wait=0.3).exhibition.hold(2)
+    assert rows()[1]["state"] == str(CUBE)
+
+
 def test_with_nobody_there_it_warns_before_it_scrambles_and_before_it_solves(brief):
     visitors = Visitors(lambda _: iter(()), camera=None, wait=0, yes=True)
     visitors.exhibition.hold(1)
@@ -130,15 +148,24 @@ def test_with_nobody_there_it_warns_before_it_scrambles_and_before_it_solves(bri
     ] * 2
 
 
-def test_the_button_on_the_board_starts_a_round():
-    profile = preset("six-motor")
-    save_profile("mine", profile.model_copy(update={"wiring": profile.wiring.model_copy(update={"start_pin": "A5"})}))
+def test_grippers_have_the_cube_loaded_for_each_run():
+    visitors = Visitors(lambda _: iter([True] * 2), camera=None, rig="two-gripper", wait=0)
+    visitors.exhibition.hold(1)
+    assert visitors.titles[:4] == ["Ready", "turning", "Scrambled", "turning"] and visitors.bench.state.is_solved
 
+
+def with_a_button(pin):
+    profile = preset("six-motor")
+    save_profile("mine", profile.model_copy(update={"wiring": profile.wiring.model_copy(update={pin: "A5"})}))
+    return "mine"
+
+
+def test_the_button_on_the_board_starts_a_round():
     def script(visitors):
         visitors.bench.press_start()
         yield False
 
-    visitors = Visitors(script, camera=None, rig="mine", yes=True)
+    visitors = Visitors(script, camera=None, rig=with_a_button("start_pin"), yes=True)
     visitors.exhibition.hold(1)
     assert len(rows()) == 1
 
@@ -151,10 +178,11 @@ def test_a_twisted_corner_is_no_record_and_the_next_cube_is_solved():
         visitors.put_in(State._trusted("".join(letters)))
         yield from [False, True, False]
         assert visitors.titles[-1] == "This cube cannot be solved"
+        yield False
         visitors.put_in(CUBE)
         yield from [False, True]
 
-    visitors = Visitors(script, camera=["sim", "sim"])
+    visitors = Visitors(script, camera="sim")
     visitors.exhibition.hold(3)
     assert [each["state"] for each in rows()][1:] == [str(CUBE)]
 
@@ -166,7 +194,7 @@ def test_after_the_stop_button_only_a_press_moves_it_again(brief):
         assert visitors.titles[-1] == "Stopped"
         visitors.exhibition.session.stop()
 
-    visitors = Visitors(script, port="sim://?button=3", wait=0)
+    visitors = Visitors(script, port="sim://?button=3", rig=with_a_button("stop_pin"), wait=0)
     with pytest.raises(RobotFault, match="stopped"):
         visitors.exhibition.hold()
     assert rows() == []
