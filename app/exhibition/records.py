@@ -7,12 +7,13 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from ...solver import solve
 from ...support import InputError
 from ...support.files import open_text
 from ..job.outcome import Outcome
 
-COLUMNS = ["date", "time", "total_seconds", "elapsed_seconds", "length", "checked", "retries", "state", "moves"]
-FEWEST_MOVES = {2: 7, 3: 15}  # for the day's best, by size. Nearly every well scrambled cube needs this many.
+COLUMNS = ["date", "time", "total_seconds", "elapsed_seconds", "well_scrambled", "checked", "retries", "state", "moves"]
+_NEAR_SOLVED = {2: 6, 3: 10}  # moves, by size. The solver gives such a cube its shortest answer.
 
 
 class Tally(NamedTuple):
@@ -21,8 +22,8 @@ class Tally(NamedTuple):
     count: int = 0
     best: float | None = None
 
-    def after(self, seconds: float, length: int, size: int) -> "Tally":
-        is_best = length >= FEWEST_MOVES[size] and (self.best is None or seconds < self.best)
+    def after(self, seconds: float, *, is_well_scrambled: bool) -> "Tally":
+        is_best = is_well_scrambled and (self.best is None or seconds < self.best)
         return Tally(self.count + 1, seconds if is_best else self.best)
 
 
@@ -49,10 +50,12 @@ class Records:
     def add(self, outcome: Outcome) -> None:
         """After an OSError the row is kept, and is saved with the next. A spreadsheet may have locked the file."""
         assert outcome.state and outcome.moves and outcome.total_seconds is not None
-        now, seconds, length = datetime.now(), round(outcome.total_seconds, 3), len(outcome.moves)
-        self._tally = self.today.after(seconds, length, outcome.state.size)
-        figures = [seconds, round(outcome.elapsed_seconds or 0, 3), length, "yes" if outcome.solved else "no"]
-        self._unsaved.append([now.date(), f"{now:%H:%M:%S}", *figures, outcome.retries, outcome.state, outcome.moves])
+        now, seconds = datetime.now(), round(outcome.total_seconds, 3)
+        is_well_scrambled = len(solve(outcome.state)) > _NEAR_SOLVED[outcome.state.size]
+        self._tally = self.today.after(seconds, is_well_scrambled=is_well_scrambled)
+        times = [now.date(), f"{now:%H:%M:%S}", seconds, round(outcome.elapsed_seconds or 0, 3)]
+        marks = ["yes" if mark else "no" for mark in (is_well_scrambled, outcome.solved)]
+        self._unsaved.append([*times, *marks, outcome.retries, outcome.state, outcome.moves])
         self._save()
 
     def _save(self) -> None:
@@ -87,8 +90,8 @@ class Records:
 
     def _count(self, row: dict[str, str], line: int) -> None:
         try:
-            day, seconds, length = date.fromisoformat(row["date"]), float(row["total_seconds"]), int(row["length"])
+            day, seconds = date.fromisoformat(row["date"]), float(row["total_seconds"])
         except ValueError:
-            raise ValueError(f"line {line} does not have a date such as {self._day}, a time and a length") from None
+            raise ValueError(f"line {line} does not have a date such as {self._day} and a number of seconds") from None
         if day == self._day:
-            self._tally = self._tally.after(seconds, length, 2 if len(row["state"]) == 24 else 3)
+            self._tally = self._tally.after(seconds, is_well_scrambled=row["well_scrambled"] == "yes")

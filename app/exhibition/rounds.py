@@ -131,7 +131,7 @@ class Exhibition(Operator):
         except CubebotError as error:
             self._end_round(run.outcome, error)
             raise
-        if not run.outcome.moves:
+        if not run.outcome.state or run.outcome.state.is_solved:
             self._notice = Notice("plain", "This cube is solved already")
             return False
         self._notice = self._kept(run.outcome)

@@ -58,12 +58,15 @@ def test_each_round_is_printed_as_a_run_is_and_kept(cubebot, flags):
     assert "Today: 3 solved" in exhibit(cubebot, count=1)[1]
 
 
-def test_a_flipper_with_a_camera_goes_on_with_the_cube_left_in(cubebot, monkeypatch):
-    def load_once(hands, request):
-        if isinstance(request, LoadCube):
-            hands._bench.put_in()
+@pytest.fixture
+def left_in(monkeypatch):
+    """The simulator's hands load the cube once, and then leave it alone as visitors would."""
+    monkeypatch.setattr(
+        Hands, "request", lambda hands, request: isinstance(request, LoadCube) and hands._bench.put_in()
+    )
 
-    monkeypatch.setattr(Hands, "request", load_once)
+
+def test_a_flipper_with_a_camera_goes_on_with_the_cube_left_in(cubebot, left_in):
     assert [each["solved"] for each in exhibit(cubebot, "--rig", "flipper", "--camera", "sim")[0]] == [True, True]
 
 
@@ -92,14 +95,14 @@ class Visitors(TerminalExhibition):
         self.titles.append("turning")
 
     def start_pressed(self, seconds):
-        assert not self.bench.powered
+        assert not self.bench.powered & set(self.setup.profile.wiring.steppers)
         if seconds and (is_pressed := next(self._script, None)) is None:
             time.sleep(seconds)
-            assert next(self._patience, False), self.titles
+            assert next(self._patience, False), str(self.titles)
         return bool(seconds and is_pressed)
 
     def put_in(self, cube):
-        self.bench.take_out()
+        self.bench.mechanism.unload()
         self.bench.cube = cube
         self.bench.put_in()
 
@@ -170,9 +173,8 @@ def test_the_button_on_the_board_starts_a_round():
     assert len(rows()) == 1
 
 
-def test_a_twisted_corner_is_no_record_and_the_next_cube_is_solved():
+def test_a_twisted_corner_is_no_record_and_the_next_cube_is_solved(left_in):
     def script(visitors):
-        yield True
         letters = list(CUBE.facelets)
         letters[8], letters[9], letters[20] = letters[9], letters[20], letters[8]
         visitors.put_in(State._trusted("".join(letters)))
@@ -182,9 +184,8 @@ def test_a_twisted_corner_is_no_record_and_the_next_cube_is_solved():
         visitors.put_in(CUBE)
         yield from [False, True]
 
-    visitors = Visitors(script, camera="sim")
-    visitors.exhibition.hold(3)
-    assert [each["state"] for each in rows()][1:] == [str(CUBE)]
+    Visitors(script, camera="sim", yes=True).exhibition.hold(2)
+    assert [each["state"] for each in rows()] == [str(CUBE)]
 
 
 def test_after_the_stop_button_only_a_press_moves_it_again(brief):
@@ -206,15 +207,17 @@ def test_a_real_robot_with_nobody_to_press_start_does_not_move(cubebot, real_rob
     assert result.code and "add --yes" in result.err and robot.cube().is_solved
 
 
-def solve_in(seconds, moves="R U " * 10):
-    return Outcome(CUBE, Moves(moves), elapsed_seconds=seconds, total_seconds=seconds, solved=True)
+def solve_in(seconds, cube=CUBE):
+    return Outcome(cube, Moves("R U " * 10), elapsed_seconds=seconds, total_seconds=seconds, solved=True)
 
 
 def test_the_best_is_of_today_and_of_well_scrambled_cubes(tmp_path):
     path = tmp_path / "solves.csv"
-    path.write_text(f"\ufeff{','.join(COLUMNS)}\n2001-01-01,10:00:00,0.1,0.1,20,yes,0,{CUBE},R\n{date.today()},10:00:0")
+    path.write_text(
+        f"\ufeff{','.join(COLUMNS)}\n2001-01-01,10:00:00,0.1,0.1,yes,yes,0,{CUBE},R\n{date.today()},10:00:0"
+    )
     records = Records(path)
-    for outcome in (solve_in(2), solve_in(0.2, "R U"), solve_in(1.5)):
+    for outcome in (solve_in(2), solve_in(0.2, State.from_scramble("R U")), solve_in(1.5)):
         records.add(outcome)
     assert records.today == Records(path).today == (3, 1.5)
 
