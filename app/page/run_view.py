@@ -99,6 +99,7 @@ class PageRun:
 
     def _show(self, card: Card, **more: object) -> None:
         if card.cube:
+            self._done = 0
             self._store.post(plan={"colours": card.cube, "steps": [], "seconds": 0})
         slowness = self._pace.slowness
         run = {"active": True, "phase": card.phase, "title": card.title, "message": card.text, "done": self._done}
