@@ -61,11 +61,11 @@ class Exhibition(Operator):
         self._notice = Notice("plain", "Ready")
         # Grippers drop the cube when they rest. A flipper keeps it, but any way up, which only a camera can see.
         rig = setup.profile.mechanics
-        self._keeps_cube = not (rig.load or rig.set_by_hand) and bool(setup.camera or not rig.start)
+        self._keeps_cube = not (rig.load or rig.set_by_hand) and bool(setup.cameras or not rig.start)
 
     def hold(self, rounds: int | None = None) -> None:
         """Until there have been so many rounds, or the robot is stopped. A failed solve is a round too."""
-        self._job.cube = CubeNow() if self._setup.camera else CubeNow.of(State.solved(self._size), self._scheme)
+        self._job.cube = CubeNow() if self._setup.cameras else CubeNow.of(State.solved(self._size), self._scheme)
         warm_up(self._setup.profile)
         last_round, has_connected = math.inf if rounds is None else rounds, False
         while self.rounds < last_round:
@@ -81,8 +81,8 @@ class Exhibition(Operator):
                 self._after_fault(error)
 
     def _get_ready(self) -> None:
-        if camera := self._setup.camera:
-            self.session.open_camera(camera, self._scheme)
+        if cameras := self._setup.cameras:
+            self.session.open_cameras(cameras, self._scheme)
         self.session.check_wiring()
         is_harmless = not self.session.robot.controller.has_real_motors()
         # With no motors and nobody there, as in a test, there is nobody to wait for or to warn.
@@ -101,7 +101,7 @@ class Exhibition(Operator):
                 self._solve()
 
     def _cue(self) -> Cue:
-        cube, sees = self._job.cube.state, self._setup.camera is not None
+        cube, sees = self._job.cube.state, self._setup.cameras is not None
         if cube and cube.is_solved:
             prompt = "Scramble the cube and put it back, or press start." if sees else "Press start."
         else:
@@ -140,16 +140,14 @@ class Exhibition(Operator):
         return True
 
     def _new_run(self) -> Run:
-        self.session.stopwatch.reset()
-        self.session.looking_turns = 0
         return Run(self._job, self._setup, self, self._view, session=self.session)
 
     def _perform(self, run: Run, target: State | None) -> None:
         """A visitor may have touched the cube unseen, so a camera always looks first."""
-        outcome = run.scan_and_start(target) if run.camera else run.start(target)
+        outcome = run.scan_and_start(target) if run.cameras else run.start(target)
         if not self._keeps_cube:
             self._is_loaded = False
-            if run.camera and not target:  # the next visitor brings another
+            if run.cameras and not target:  # the next visitor brings another
                 self._job.cube = CubeNow()
         if outcome.solved is False:
             raise _Missed(f"The cube is not as it should be. {outcome.why_unsolved}")
@@ -177,7 +175,7 @@ class Exhibition(Operator):
         if self._is_hurried and self._failures + 1 >= _MOST_FAILURES:
             return True
         # Without a camera, only a person can say what has become of the cube.
-        return isinstance(error, NoStartButton) or not (self._setup.camera or isinstance(error, DeviceError))
+        return isinstance(error, NoStartButton) or not (self._setup.cameras or isinstance(error, DeviceError))
 
     def _after_fault(self, error: CubebotError) -> None:
         log.warning("The exhibition goes on after: %s", error)
@@ -186,9 +184,9 @@ class Exhibition(Operator):
         self._failures += not isinstance(error, CannotConnect)
         if isinstance(error, RobotFault) and error.cause == "button":
             self._may_move = False
-        if self._setup.profile.wiring.servos or not self._setup.camera:
+        if self._setup.profile.wiring.servos or not self._setup.cameras:
             self._is_loaded = False  # servos may jump from where they stopped, and a layer may stand askew unseen
-        if self._setup.camera:
+        if self._setup.cameras:
             self._job.cube = CubeNow()
         self._view.start_pressed(0 if self._is_hurried and not isinstance(error, CannotConnect) else RECONNECT_AFTER)
 

@@ -51,7 +51,7 @@ class Waiting:
         """Without `warn`, only a press will do. It is told the seconds that are left, or 0 if hands come back."""
         setup = self._session.setup
         has_button = self._view.has_start_button or getattr(setup.profile.wiring, "start_pin", None)
-        if not (has_button or (warn and (by_itself or setup.camera))):
+        if not (has_button or (warn and (by_itself or setup.cameras))):
             raise NoStartButton
         self._is_pressed(0)  # a press during the last round does not count
         first = last = self._look() if warn else None
@@ -79,11 +79,8 @@ class Waiting:
 
     def _look(self) -> np.ndarray | None:
         """[sticker, channel]"""
-        if not (camera := self._session.setup.camera):
-            return None
-        view = camera.stickers()
-        picture = view.fitted(self._session.grab())
-        return np.log(np.array([spot.colour(picture) for spot in view.stickers.values()]) + _DARK)
+        cameras = self._session.setup.cameras
+        return np.log(cameras.stickers().colours(self._session.grab()) + _DARK) if cameras else None
 
 
 def _differ(before: np.ndarray | None, now: np.ndarray | None) -> bool:

@@ -46,7 +46,7 @@ def exhibit(cubebot, *flags, port="sim://", count=2):
     return [json.loads(line) for line in result.out.splitlines()], result.err
 
 
-@pytest.mark.parametrize("flags", [(), ("--camera", "sim")])
+@pytest.mark.parametrize("flags", [(), ("--camera", "sim", "--camera", "sim")])
 def test_each_round_is_printed_as_a_run_is_and_kept(cubebot, flags):
     printed, said = exhibit(cubebot, *flags)
     assert printed[0].keys() == cubebot("run", "--port", "sim://", "--state", CUBE, "--json").json.keys()
@@ -72,7 +72,7 @@ def test_a_flipper_with_a_camera_goes_on_with_the_cube_left_in(cubebot, left_in)
 
 @pytest.mark.parametrize("mishap", ["unplug", "reset", "slip"])
 def test_it_goes_on_after_a_fault_and_keeps_only_true_solves(cubebot, mishap):
-    printed, _ = exhibit(cubebot, "--camera", "sim", port=f"sim://?{mishap}=5")
+    printed, _ = exhibit(cubebot, "--camera", "sim", "--camera", "sim", port=f"sim://?{mishap}=5")
     assert [each["solved"] for each in printed] == ([True, True] if mishap == "slip" else [None, True])
     assert printed[0].get("cause") == {"unplug": "unplugged", "reset": "reset", "slip": None}[mishap]
     assert [each["state"] for each in rows()] == [each["state"] for each in printed if each["solved"]]
@@ -81,7 +81,7 @@ def test_it_goes_on_after_a_fault_and_keeps_only_true_solves(cubebot, mishap):
 class Visitors(TerminalExhibition):
     """`script` is a generator, which is sent each notice's title whenever the exhibition waits, and yields a press."""
 
-    def __init__(self, script, camera="sim", port="sim://", rig="six-motor", **settings):
+    def __init__(self, script, camera=("sim", "sim"), port="sim://", rig="six-motor", **settings):
         super().__init__(json=False)
         self.has_start_button, self.titles, self.setup = True, [], Setup(rig, port, camera)
         self._patience = iter([True] * 100)  # waits after the script has ended
@@ -184,7 +184,7 @@ def test_a_twisted_corner_is_no_record_and_the_next_cube_is_solved(left_in):
         visitors.put_in(CUBE)
         yield from [False, True]
 
-    Visitors(script, camera="sim", yes=True).exhibition.hold(2)
+    Visitors(script, yes=True).exhibition.hold(2)
     assert [each["state"] for each in rows()] == [str(CUBE)]
 
 

@@ -124,7 +124,7 @@ function choiceButton({ label, colours, swatch }, onclick, isFirst) {
 /** Turn the 3D cube up to the robot's last finished action, the faster the further it lags. */
 async function follow() {
   const mine = head;
-  while (mine && mine === head && !mine.turning && mine.position < view.run?.done) {
+  while (mine && mine === head && !mine.turning && mine.position < Math.min(view.run?.done, mine.steps.length)) {
     const behind = view.run.done - mine.position;
     if (behind > 4) mine.jump(view.run.done - 1);
     await mine.step(1, 260 / behind);
