@@ -1,5 +1,7 @@
 import threading
+import time
 from contextlib import nullcontext
+from functools import reduce
 from random import Random
 
 import cv2
@@ -13,11 +15,13 @@ from cubebot.app.simulator.camera import SimulatedCamera
 from cubebot.calibration import load_profile, save_profile
 from cubebot.calibration.profiles import load_rig
 from cubebot.cube import FACES, STANDARD_SCHEME, Moves, State
+from cubebot.cube.geometry import compose, layer_turn
 from cubebot.robot import preset
 from cubebot.robot.simulator import Bench
 from cubebot.support import InputError
 from cubebot.vision.face import Face
-from cubebot.vision.fixed import FixedView, Spot
+from cubebot.vision.fixed import FixedView, RigObservations, Spot
+from cubebot.vision.live.devices import Device
 
 CUBE = State.random(Random(3))
 SOLVED = State.solved()
@@ -121,6 +125,52 @@ def test_each_cameras_stickers_can_be_pointed_out(cubebot):
     assert "Give --camera once for each" in cubebot(*calibrate).err
     assert cubebot(*calibrate, *TWO).code == 0
     assert [list(view.stickers) for view in load_rig("my-six-motor")[1]] == names
+
+
+def test_two_webcams_on_a_real_robot(cubebot, real_robot, rig, monkeypatch):
+    robot = real_robot(State.from_scramble("R D2"), rig="six-motor")
+
+    class Webcam(Device):
+        def __init__(self, source):
+            self.name, self.live, self.camera = source, True, SimulatedCamera(robot.bench, corner=int(source) // 2)
+
+        def read(self):
+            time.sleep(0.05)
+            return self.camera.grab() if robot.bench.mechanism.loaded else self.camera._camera.room
+
+        def close(self):
+            pass
+
+    monkeypatch.setattr("cubebot.vision.live.devices.open_device", Webcam)
+    views = [view.model_copy(update={"source": source, "delay": 0}) for view, source in zip(rig, "02", strict=True)]
+    save_profile("mine", robot.bench.profile, views)
+    found = cubebot("run", "--rig", "mine", "--port", robot.port, "--camera=2", "--camera=0", "--yes", "--json").json
+    assert (found["solved"], found["looking_turns"], robot.cube()) == (True, 0, SOLVED)
+
+
+def observed(letters, looks=((),), wash=1.0):
+    """By the two cameras, after each of some turns. The second has its colours mixed with grey, down to `wash`."""
+    cameras = Setup("mine", "sim://").cameras
+    held = [reduce(compose, (layer_turn(3, face, (0,), 1) for face in turns), tuple(range(54))) for turns in looks]
+    pictures = [[camera._picture("".join(letters[at] for at in each), {}) for camera in cameras] for each in held]
+    for look in pictures:
+        look[1] = (wash * look[1] + (1 - wash) * look[1].mean(axis=2, keepdims=True)).astype(np.uint8)
+    return RigObservations(cameras.stickers(), pictures, held)
+
+
+@pytest.mark.parametrize("cycle", [(8, 9, 20), (2, 45, 11), (5, 10), (19, 10)])
+def test_one_look_is_never_sure_of_a_twisted_a_flipped_or_a_restickered_cube(rig, cycle):
+    letters = list(str(SOLVED))
+    for to, sticker in zip(cycle, np.roll(cycle, 1), strict=True):
+        letters[to] = str(SOLVED)[sticker]
+    assert not observed(letters).scan(STANDARD_SCHEME).sure
+
+
+@pytest.mark.parametrize("looks", [[""], ["", "UD", "UDRL"]])
+def test_cameras_need_not_agree_on_how_vivid_the_colours_are(rig, looks):
+    observations = observed(str(CUBE), looks, wash=0.6)
+    scan = observations.scan(STANDARD_SCHEME)
+    assert (scan.sure, scan.state, observations.at_odds(scan.colours)) == (True, CUBE, [])
 
 
 def test_all_cameras_are_asked_at_the_same_moment():

@@ -5,7 +5,7 @@ views.py             the same for all of a rig's cameras together
 locating.py          three ways to find that out, with spots.py
 rig_observations.py  pictures taken between the rig's moves, put together into one scan
 plain_cube.py        the short cut for a cube that leaves no doubt
-exposure.py          undoing the camera's automatic settings
+exposure.py          undoing a camera's automatic settings, and matching one camera's colours to another's
 
 A *place* is where a sticker can be on the rig's sides. Places are numbered and named as the stickers of a state are.
 A *look* is one picture from each camera, all of the same moment. The argument `held` [look, place] says which of the

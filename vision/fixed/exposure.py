@@ -1,4 +1,7 @@
-"""Undoing a camera's automatic exposure and white balance, which change whenever the rig shows it other colours."""
+"""Undoing a camera's automatic exposure and white balance, which change whenever the rig shows it other colours.
+
+Two cameras also differ from each other, and are matched here.
+"""
 
 from collections.abc import Sequence
 
@@ -13,6 +16,7 @@ _STICKER_REACH = 3  # radii of a spot: what lies further out is taken to be the 
 _DARKEST, _BRIGHTEST = 20, 240  # grey levels between which a pixel follows the camera's gain
 _LEAST_USABLE = 0.02  # the share of the surroundings that must lie between them
 _BRIGHTNESS_DISCOUNT = 0.6  # the share of a difference in brightness alone that is put down to shade
+_RIDGE = 60  # grey levels: no correction counts as much as one sticker this bright in each channel
 
 
 def camera_gains(pictures: Sequence[np.ndarray], spots: Sequence[Spot] = ()) -> np.ndarray:
@@ -39,8 +43,10 @@ def spot_colours(pictures: Sequence[np.ndarray], spots: Sequence[Spot]) -> np.nd
 
 
 def matched(rgb: np.ndarray, cameras: np.ndarray, stickers: np.ndarray) -> np.ndarray:
-    """[look, spot, RGB], with each camera given the gains of those before it, as told by the stickers that both saw.
+    """[look, spot, RGB], with each camera given the colours of those before it, as told by the stickers that both saw.
 
+    Gains match their exposure and white balance. Then a colour correction matrix matches their saturation. It is fitted
+    by ridge regression, so that it leaves alone the colours which those stickers lack.
     `cameras` [spot] has the number of each spot's camera, and `stickers` [look, spot] what lay there.
     """
     rgb = rgb.copy()
@@ -49,7 +55,10 @@ def matched(rgb: np.ndarray, cameras: np.ndarray, stickers: np.ndarray) -> np.nd
         in_own, in_earlier = np.nonzero(stickers[:, own].reshape(-1, 1) == stickers[:, earlier].ravel())
         if len(in_own):
             ours, theirs = rgb[:, own].reshape(-1, 3)[in_own], rgb[:, earlier].reshape(-1, 3)[in_earlier]
-            rgb[:, own] *= (theirs.sum(axis=0) + 1) / (ours.sum(axis=0) + 1)
+            gains = (theirs.sum(axis=0) + 1) / (ours.sum(axis=0) + 1)
+            ours = ours * gains
+            correction = np.linalg.solve(ours.T @ ours + _RIDGE**2 * np.eye(3), ours.T @ (theirs - ours))
+            rgb[:, own] = (rgb[:, own] * gains @ (np.eye(3) + correction)).clip(0)
     return rgb
 
 

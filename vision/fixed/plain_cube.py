@@ -38,11 +38,15 @@ _PLACEMENTS = tuple(Placement(face, tuple(range(9 * at, 9 * at + 9))) for at, fa
 def plain_scan(readings: Sequence[Reading], loaded: Scheme) -> Scan | None:
     """A sure scan of six faces in the order of a state, whose centres are hidden; or None if it is not that plain."""
     colour_of_face = np.array([COLOURS.index(colour) for colour in loaded.colours])
-    model = ColourModel(readings, np.ones(len(readings)))
-    costs = guessed_costs(model, 1)[0][:, colour_of_face]  # [sticker, the face whose colour it is]
+    cameras = _cameras(readings)
+    costs = np.zeros((54, len(FACES)))  # [sticker, the face whose colour it is]
+    for stickers, model in cameras:
+        costs[stickers] = guessed_costs(model, 1)[0][:, colour_of_face]
     homes = _cheapest_cube(costs)
     for _ in range(_MOST_FITS):
-        costs = leave_one_out_costs(model, model.fit(colour_of_face[homes][None]))[0][:, colour_of_face]
+        for stickers, model in cameras:
+            fit = model.fit(colour_of_face[homes[stickers]][None])
+            costs[stickers] = leave_one_out_costs(model, fit)[0][:, colour_of_face]
         fitted, homes = homes, _cheapest_cube(costs)
         if (homes == fitted).all():
             break
@@ -71,6 +75,16 @@ def plain_scan(readings: Sequence[Reading], loaded: Scheme) -> Scan | None:
 def warm_up() -> None:
     """Load what a scan needs, so that the first is as quick as any other."""
     plain_scan([Reading.from_rgb([np.exp(shade)] * 9) for shade in TYPICAL_SHADES], STANDARD_SCHEME)
+
+
+def _cameras(readings: Sequence[Reading]) -> list[tuple[np.ndarray, ColourModel]]:
+    """The stickers of each camera's faces, with a model of their own: two makes of camera give different shades."""
+    cameras = [reading.side and reading.side.sighting for reading in readings]
+    groups = [[face for face, each in enumerate(cameras) if each == camera] for camera in dict.fromkeys(cameras)]
+    stickers = np.arange(54).reshape(len(FACES), -1)
+    return [
+        (stickers[faces].ravel(), ColourModel([readings[at] for at in faces], np.ones(len(faces)))) for faces in groups
+    ]
 
 
 def _cheapest_cube(costs: np.ndarray) -> np.ndarray:
