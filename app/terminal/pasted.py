@@ -55,6 +55,20 @@ def given_target(text: str | None, order: str | None, size: int) -> GivenCube | 
     return target
 
 
+def refuse_cube_as_source(sources: Sequence[str]) -> None:
+    """A cube that is typed where a camera or photos belong would be taken for a path, and its link for a stream."""
+    if any(map(os.path.exists, sources)):
+        return
+    try:
+        read_cube(" ".join(sources))
+    except InputError:
+        return
+    raise InputError(
+        "This reads as a cube, and no file or folder has that name. For the robot to solve it, put --state before it, "
+        'as in `cubebot run --state "R U2"`. For its moves, use `cubebot solve`.'
+    )
+
+
 _FOR_A_LIST = "For a list or a table of cubes, use `cubebot solve --file PATH`, where the path - is stdin."
 _FOR_A_PATH = "For a list of cubes, use `cubebot solve --file PATH`. For photos, use `cubebot scan PATH`."
 

@@ -16,6 +16,7 @@ from ...vision.report import write_report
 from ..scan.session import ScanSession
 from . import ask, has_person, pick_net, print_json, show_net, tell
 from .live import scan_live
+from .pasted import refuse_cube_as_source
 from .wording import worded_doubt
 
 
@@ -35,6 +36,7 @@ def scan_sources(
     """
     sources, fixes = sources or ["0"], _fixes(corrections or [])
     session = ScanSession(mirror={"yes": True, "no": False}.get(mirror), palette=palette)
+    refuse_cube_as_source(sources)
     if any(map(is_moving_source, sources)):
         if len(sources) > 1:
             raise InputError("A camera, a stream or a video must be the only source. Give it alone, or give photos.")

@@ -11,7 +11,7 @@ from typing import Protocol
 
 import serial
 
-from ...cube import State
+from ...cube import State, read_cube
 from ...firmware.cubebot_board.limits import SILENCE_MS
 from ...support import InputError
 from ..controllers.native.protocol import ASK_FOR_MOTORS, NO_MOTORS, Lines, Status, frame, read_reply, unframe
@@ -38,7 +38,7 @@ def prepare_bench(bench: Bench, options: Options) -> None:
     """Set a bench up as a URL says."""
     if options.state is not None:
         try:
-            bench.cube = State.parse(options.state)
+            bench.cube = read_cube(options.state, size=bench.profile.cube_sizes[0]).state
         except InputError as error:
             raise InputError(f"The state in the port's URL is no cube. {error}") from error
     if bench.cube:

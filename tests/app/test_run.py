@@ -47,6 +47,18 @@ def test_another_cube_in_the_rig_ends_unsolved(cubebot):
     assert "Not solved" in result.err
 
 
+@pytest.mark.parametrize("words", [["R U2"], ["R", "U2"], [CUBE]])
+def test_a_cube_in_place_of_a_source_is_pointed_to_its_flag(cubebot, words):
+    result = cubebot("run", *words, "--port", "sim://")
+    assert result.code == 2
+    assert "--state" in result.err
+
+
+def test_the_simulators_cube_may_be_a_scramble(cubebot):
+    result = cubebot("run", "--moves", "F'", "--port", "sim://?state=R+U2+F", "--json")
+    assert result.json["final_state"] == str(State.from_scramble("R U2"))
+
+
 def test_a_solved_cube_gets_no_moves(cubebot):
     result = cubebot("run", "--state", SOLVED, "--port", "sim://?reset=1", "--json")
     assert (result.code, result.json["moves"], result.json["elapsed_seconds"]) == (0, "", 0)

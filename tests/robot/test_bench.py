@@ -70,7 +70,7 @@ def test_a_stepper_loses_steps_above_its_stall_speed(back_end, tuned, stall, who
         ("sim://?seed=", "seed in"),
         ("sim://drop=0.1", r"needs a \?"),
         ("sim://?rig=seven-motor", "no rig called"),
-        ("sim://?state=UUU", "54"),
+        (f"sim://?state={State.solved().facelets[1:]}", "54"),
         (f"sim://?state={State.solved(2)}", "2x2"),
         ("sim://?button=1", "stop_pin"),
         ("simm://", "is no port"),
