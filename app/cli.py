@@ -35,6 +35,7 @@ from .install import cure_for_opencv
 from .terminal import tell
 
 _SHARED_FLAGS = ("verbose", "log")
+_SETTING_UP, _MORE = "Setting up a robot", "More"  # headings in the help, below the main commands
 
 log = logging.getLogger(__name__)
 
@@ -57,21 +58,14 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"token_normalize_func": str.lower},  # commands, flags and choices in either case
 )
-cli.command()(demo.demo)
-cli.command()(run.run)
-cli.command()(scan.scan)
-cli.command()(solve.solve)
-cli.command()(plan.plan)
-cli.command()(scramble.scramble)
-cli.command()(ui.ui)
-cli.command()(exhibit.exhibit)
-cli.command()(wiring.wiring)
-cli.command()(flash.flash)
-cli.add_typer(calibrate.calibrate, name="calibrate")
-cli.command()(doctor.doctor)
-cli.command()(simulate.simulate)
-cli.command()(tables.tables)
-cli.add_typer(puzzle.puzzle, name="puzzle")
+for command in (ui.ui, run.run, scan.scan, solve.solve, demo.demo):
+    cli.command()(command)
+for command in (doctor.doctor, wiring.wiring, flash.flash):
+    cli.command(rich_help_panel=_SETTING_UP)(command)
+cli.add_typer(calibrate.calibrate, name="calibrate", rich_help_panel=_SETTING_UP)
+for command in (exhibit.exhibit, scramble.scramble, plan.plan, simulate.simulate, tables.tables):
+    cli.command(rich_help_panel=_MORE)(command)
+cli.add_typer(puzzle.puzzle, name="puzzle", rich_help_panel=_MORE)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,9 +1,15 @@
 """The options that several commands share."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
+
+# The help lists these under headings of their own.
+robot_option = partial(typer.Option, rich_help_panel="The robot")
+scan_option = partial(typer.Option, rich_help_panel="The scan")
+file_option = partial(typer.Option, rich_help_panel="A file of cubes")
 
 
 def keyword(text: str | None) -> str | None:
@@ -26,18 +32,16 @@ Cube = Annotated[
     list[str] | None,
     typer.Argument(
         help="A state, a scramble or a link, in quotes. Without one, it is read from a pipe.",
-        metavar="[CUBE]...",
+        metavar="CUBE",
         show_default=False,
     ),
 ]
 File = Annotated[
     str | None,
-    typer.Option(metavar="PATH", help="Answer each cube of a list or a CSV table, as JSON lines; - is stdin."),
+    file_option(metavar="PATH", help="Answer each cube of a list or a CSV table, as JSON lines; - is stdin."),
 ]
-Column = Annotated[
-    str | None, typer.Option(metavar="NAME", help="For --file: the name or number of the table's column of cubes.")
-]
-Csv = Annotated[bool, typer.Option("--csv", help="For --file: print the table with the answers added, as CSV.")]
+Column = Annotated[str | None, file_option(metavar="NAME", help="The name or number of the table's column of cubes.")]
+Csv = Annotated[bool, file_option("--csv", help="Print the table with the answers added, as CSV.")]
 Order = Annotated[
     str | None,
     typer.Option(
@@ -53,46 +57,50 @@ Target = Annotated[
 ]
 Rig = Annotated[
     str,
-    typer.Option(
+    robot_option(
         help="six-motor, five-motor, four-gripper, two-gripper, flipper, a robot such as cubotino, rcr3d or gan, "
         "or a profile's name or path."
     ),
 ]
-Port = Annotated[str, typer.Option(help="auto, a device, a pyserial URL, sim:// or emulator://.", callback=keyword)]
+Port = Annotated[str, robot_option(help="auto, a device, a pyserial URL, sim:// or emulator://.", callback=keyword)]
 Controller = Annotated[
     str | None,
-    typer.Option(
+    robot_option(
         metavar="NAME",
         help="cubebot (our firmware), text (your own sketch), maestro or gan. By default, as the profile says.",
     ),
 ]
-Baud = Annotated[int | None, typer.Option(help="For --controller text: the sketch's baud rate. By default, 9600.")]
+Baud = Annotated[int | None, robot_option(help="For --controller text: the sketch's baud rate. By default, 9600.")]
 Ack = Annotated[
     str | None,
-    typer.Option(
+    robot_option(
         metavar="TEXT", help="For --controller text: what the sketch says after each move, or none. By default, done."
     ),
 ]
+Scramble = Annotated[
+    str | None, typer.Option(metavar="MOVES", help="The cube that these moves make from a solved one.")
+]
+PlanTime = Annotated[float | None, typer.Option(metavar="SECONDS", help="Keep improving the plan for this long.")]
 Seed = Annotated[int | None, typer.Option(help="Make the random choices repeat.")]
 ListenPort = Annotated[int | None, typer.Option(min=0, max=65535, help="The page's TCP port; 0 picks a free one.")]
-Yes = Annotated[bool, typer.Option("--yes", help="The cube is loaded and hands are clear: do not ask.")]
+Yes = Annotated[bool, robot_option("--yes", help="The cube is loaded and hands are clear: do not ask.")]
 Sources = Annotated[
     list[str] | None,
     typer.Argument(
-        help="A camera number (default 0), a video, a stream's URL, or photos, loose or in a folder or a zip.",
-        metavar="[SOURCE]...",
+        help="A camera's number (default 0), picamera, a stream's URL or a video. Or photos: files, a folder or a zip.",
+        metavar="SOURCE",
         show_default=False,
     ),
 ]
-Mirror = Annotated[Literal["auto", "yes", "no"], typer.Option(help="Whether the pictures are mirror images.")]
+Mirror = Annotated[Literal["auto", "yes", "no"], scan_option(help="Whether the pictures are mirror images.")]
 Corrections = Annotated[
-    list[str] | None, typer.Option("--set", metavar="U3=red", help="Correct a sticker of the scan. May be repeated.")
+    list[str] | None, scan_option("--set", metavar="U3=red", help="Correct a sticker of the scan. May be repeated.")
 ]
-Report = Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw what was seen.")]
-Record = Annotated[Path | None, typer.Option(metavar="FILE", help="Save a live scan's frames as a video.")]
+Report = Annotated[Path | None, scan_option(metavar="FILE.png", help="Draw what was seen.")]
+Record = Annotated[Path | None, scan_option(metavar="FILE", help="Save a live scan's frames as a video.")]
 Colours = Annotated[
     str | None,
-    typer.Option(
+    scan_option(
         metavar="NAME",
         help="A colour profile's name or path, or none. By default, the one called default.",
         callback=keyword,
@@ -100,9 +108,9 @@ Colours = Annotated[
 ]
 Camera = Annotated[
     list[str] | None,
-    typer.Option(
+    robot_option(
         metavar="SOURCE",
-        help="A camera fixed on the rig: a number, a stream's URL, sim or none. May be repeated. "
+        help="A camera fixed on the rig: a number, picamera, a stream's URL, sim or none. Repeat it for several. "
         "By default, the profile's.",
     ),
 ]

@@ -10,7 +10,10 @@ from ..terminal import tell
 
 
 def demo(seed: Seed = None, rig: Rig = "six-motor", report: Report = None, json: Json = False) -> None:
-    """The whole job with no hardware: a rendered camera reads a random cube, and a simulated rig solves it."""
+    """See the whole job, with no camera and no robot.
+
+    A rendered camera reads a random cube, and a simulated rig solves it.
+    """
     import cv2
 
     from ...vision.rendered import render_faces

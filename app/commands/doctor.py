@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ...support import DeviceError
-from ..options import Baud, Controller, Json, Port, given_settings, keyword
+from ..options import Baud, Controller, Json, Port, given_settings, keyword, robot_option
 from ..terminal import print_json
 
 
@@ -17,12 +17,15 @@ def doctor(
             metavar="SOURCE", help="Check this camera or stream, or none. By default, 0 to 3.", callback=keyword
         ),
     ] = None,
-    rig: Annotated[str | None, typer.Option(help="Also check that this profile suits the board.")] = None,
+    rig: Annotated[str | None, robot_option(help="Also check that this profile suits the board.")] = None,
     controller: Controller = None,
     baud: Baud = None,
     json: Json = False,
 ) -> None:
-    """Check the install, tables, cameras, ports, firmware and profiles, and say how to fix each. Moves nothing."""
+    """Check the set-up, and say how to mend it. Nothing moves.
+
+    It looks at the install, the tables, the cameras, the ports, the firmware and the profiles.
+    """
     from rich.console import Console
     from rich.text import Text
 

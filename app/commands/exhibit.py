@@ -21,7 +21,10 @@ def exhibit(
     colours: Colours = None,
     rounds: Annotated[int | None, typer.Option(min=1, help="End after this many solves.")] = None,
     wait: Annotated[
-        float | None, typer.Option(min=0, help="Seconds to wait for a visitor before going on alone; 30 by default.")
+        float | None,
+        typer.Option(
+            min=0, metavar="SECONDS", help="How long to wait for a visitor before going on alone; 30 by default."
+        ),
     ] = None,
     records: Annotated[Path | None, typer.Option(metavar="FILE", help="The CSV file to add each solve to.")] = None,
     host: Annotated[
@@ -44,7 +47,7 @@ def exhibit(
     settings, flags = Settings(records, wait, yes, seed), given_settings(baud=baud, ack=ack)
     if host is not None:
         if rounds or json:
-            raise InputError("--rounds and --json are for an exhibition in the terminal. Leave out them, or --host.")
+            raise InputError("--rounds and --json are for an exhibition in the terminal. Leave them out, or --host.")
         from ..page.guard import Access
         from ..page.startup import Startup
         from .ui import serve

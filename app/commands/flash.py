@@ -42,7 +42,10 @@ def flash(
     ] = None,
     json: Json = False,
 ) -> None:
-    """Put cubebot's program on the robot's board. An Arduino loses its own; an ESP32, a Pico or a Pi keeps it."""
+    """Put cubebot's program on the robot's board.
+
+    An Arduino loses its own program. An ESP32, a Pico or a Pi keeps it.
+    """
     from ...firmware import toolchain
     from ...robot.controllers.native import micropython, pi
     from ...robot.controllers.native.wiring import TITLES

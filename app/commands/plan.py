@@ -8,7 +8,7 @@ import typer
 from ...cube import GivenCube
 from ...support import InputError
 from ..cube_file.answering import CubeFile, answer_file, known_way
-from ..options import Column, Csv, Cube, File, Json, Order, Rig, Target
+from ..options import Column, Csv, Cube, File, Json, Order, PlanTime, Rig, Scramble, Target
 from ..terminal import print_json, tell
 from ..terminal.pasted import check_one_source, given_cube, given_target
 
@@ -19,17 +19,17 @@ if TYPE_CHECKING:
 def plan(
     state: Cube = None,
     rig: Rig = "six-motor",
-    scramble: Annotated[str | None, typer.Option(help="Plan for the cube that these moves make.")] = None,
+    scramble: Scramble = None,
     file: File = None,
     column: Column = None,
     csv: Csv = False,
-    moves: Annotated[str | None, typer.Option(help="Do not search: translate exactly these moves.")] = None,
+    moves: Annotated[str | None, typer.Option(help="Do not solve: plan just these moves.")] = None,
     target: Target = None,
-    time: Annotated[float | None, typer.Option(help="Keep improving the plan for this many seconds.")] = None,
+    time: PlanTime = None,
     order: Order = None,
     json: Json = False,
 ) -> None:
-    """Print the actions that solve a cube soonest on a rig, and their time. Nothing moves."""
+    """Print a rig's fastest actions for a cube, and their times. Nothing moves."""
     check_one_source(state, scramble, file, has_table_options=csv or column is not None)
     if moves is not None and (target, time, file) != (None, None, None):
         raise InputError("--moves makes no search, so it takes no --target, --time or --file. Leave one side out.")

@@ -21,14 +21,17 @@ from ..options import (
     Method,
     Mirror,
     Order,
+    PlanTime,
     Record,
     Report,
     Rig,
+    Scramble,
     Sources,
     Target,
     Yes,
     given_settings,
     keyword,
+    robot_option,
 )
 from ..terminal import tell
 from ..terminal.pasted import given_cube, given_target
@@ -37,13 +40,15 @@ from ..terminal.pasted import given_cube, given_target
 def run(
     context: typer.Context,
     sources: Sources = None,
-    state: Annotated[str | None, typer.Option(help="Take this state, scramble or link instead of a scan.")] = None,
-    scramble: Annotated[str | None, typer.Option(help="Take the cube that these moves make from a solved one.")] = None,
+    state: Annotated[
+        str | None, typer.Option(metavar="CUBE", help="A state, a scramble or a link, in place of a scan.")
+    ] = None,
+    scramble: Scramble = None,
     moves: Annotated[str | None, typer.Option(help="Do not solve: make just these moves, as a first test.")] = None,
     rig: Rig = "six-motor",
     port: Annotated[
         str,
-        typer.Option(
+        robot_option(
             help="auto, a device, a pyserial URL, sim://, emulator://, or none to turn by hand.", callback=keyword
         ),
     ] = "auto",
@@ -53,8 +58,8 @@ def run(
     camera: Camera = None,
     target: Target = None,
     method: Method = QUICKEST,
-    time: Annotated[float | None, typer.Option(help="Keep improving the plan for this many seconds.")] = None,
-    resume: Annotated[bool, typer.Option("--resume", help="Finish the run that broke off.")] = False,
+    time: PlanTime = None,
+    resume: Annotated[bool, robot_option("--resume", help="Finish the run that broke off.")] = False,
     yes: Yes = False,
     mirror: Mirror = "auto",
     colours: Colours = None,

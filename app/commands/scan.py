@@ -13,7 +13,7 @@ from ..terminal.pasted import given_cube
 Follow = Annotated[bool, typer.Option("--follow", help="Go on watching the cube, and show each turn that is made.")]
 KnownCube = Annotated[
     str | None,
-    typer.Option(metavar="TEXT", help="For --follow: the cube as a state, a scramble or a link, in place of a scan."),
+    typer.Option(metavar="CUBE", help="For --follow: a state, a scramble or a link, in place of a scan."),
 ]
 
 
@@ -28,7 +28,7 @@ def scan(
     follow: Follow = False,
     cube: KnownCube = None,
 ) -> None:
-    """Read a cube from a camera, a video or six photos, and print its state."""
+    """Read a cube from a camera, a video or photos, and print its state."""
     from ...calibration.colours import load_palette
     from ..terminal.following import follow_scanned, follow_typed, frames_to_follow
     from ..terminal.scanning import scan_fields, scan_sources, settled, sure_cube

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ...cube import STANDARD_SCHEME, State
-from ..options import Ack, Baud, Controller, Json, Rig, Seed, Yes, given_settings, keyword
+from ..options import Ack, Baud, Controller, Json, Rig, Seed, Yes, given_settings, keyword, robot_option
 from ..terminal import print_json, show_net, tell
 
 
@@ -14,7 +14,7 @@ def scramble(
     seed: Seed = None,
     size: Annotated[int, typer.Option(min=2, max=4, help="2 for a 2x2, 3 for a 3x3, 4 for a 4x4.")] = 3,
     port: Annotated[
-        str | None, typer.Option(help="Have the robot on this port scramble a solved cube.", callback=keyword)
+        str | None, robot_option(help="Have the robot on this port scramble a solved cube.", callback=keyword)
     ] = None,
     rig: Rig = "six-motor",
     controller: Controller = None,
@@ -23,7 +23,7 @@ def scramble(
     yes: Yes = False,
     json: Json = False,
 ) -> None:
-    """Pick a cube uniformly at random, and print the moves that lead to it."""
+    """Print a random scramble, or have the robot make it."""
     from ...solver import solve
 
     state = State.random(Random(seed), size)

@@ -13,7 +13,7 @@ from ..terminal.pasted import given_cube
 
 
 def simulate(
-    state: Annotated[str, typer.Option(help="The cube that is in the rig.")],
+    state: Annotated[str, typer.Option(metavar="CUBE", help="The cube in the rig: a state, a scramble or a link.")],
     rig: Rig = "six-motor",
     controller: Controller = None,
     ack: Ack = None,
@@ -23,7 +23,10 @@ def simulate(
     order: Order = None,
     json: Json = False,
 ) -> None:
-    """Offer a simulated rig to another program. Prints its address, and its verdict when the client leaves."""
+    """Offer a simulated rig to another program.
+
+    It prints the rig's address, and then whether the cube is solved once that program has left.
+    """
     from ...robot.simulator.port import SimulatorPort
     from ...robot.simulator.serial_port import SimulatedSerial
     from ...robot.simulator.server import Loopback, Pty, serve

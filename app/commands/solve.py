@@ -12,7 +12,7 @@ from ...cube import STANDARD_SCHEME, GivenCube, State
 from ...cube.links import player_link
 from ...support import InputError
 from ..cube_file.answering import Answer, CubeFile, Result, answer_file, known_way
-from ..options import BEGINNER, QUICKEST, Column, Csv, Cube, File, Json, Method, Order, Target
+from ..options import BEGINNER, QUICKEST, Column, Csv, Cube, File, Json, Method, Order, Scramble, Target
 from ..terminal import messages, print_json, show_net, tell
 from ..terminal.pasted import check_one_source, given_cube, given_target
 
@@ -25,22 +25,26 @@ _BATCH = 32  # cubes that a thread takes at once
 
 def solve(
     state: Cube = None,
-    scramble: Annotated[str | None, typer.Option(help="Solve the cube that these moves make.")] = None,
+    scramble: Scramble = None,
     file: File = None,
     column: Column = None,
     csv: Csv = False,
     target: Target = None,
     method: Method = QUICKEST,
     max_length: Annotated[int | None, typer.Option(help="Give at most this many moves, or fail.")] = None,
-    time: Annotated[float | None, typer.Option(help="Keep improving the answer for this many seconds.")] = None,
-    optimal: Annotated[bool, typer.Option("--optimal", help="Prove a shortest answer. This can take hours.")] = False,
+    time: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Keep improving the answer for this long.")
+    ] = None,
+    optimal: Annotated[
+        bool, typer.Option("--optimal", help="Prove a shortest answer, which can take hours. Not for a 4x4.")
+    ] = False,
     threads: Annotated[int, typer.Option(help="Threads that share one cube's search, or a file's cubes.")] = 1,
     order: Order = None,
-    size: Annotated[int, typer.Option(min=2, max=4, help="The cube that a scramble turns: 2x2, 3x3 or 4x4.")] = 3,
+    size: Annotated[int, typer.Option(min=2, max=4, help="For a scramble: 2 for a 2x2, 3 for a 3x3, 4 for a 4x4.")] = 3,
     link: Annotated[bool, typer.Option("--link", help="Print a link that plays the answer on Twizzle.")] = False,
     json: Json = False,
 ) -> None:
-    """Print the moves that solve a 2x2, a 3x3 or a 4x4, or turn it into a target.
+    """Print the moves that solve a 2x2, a 3x3 or a 4x4.
 
     Paste the cube as you have it, in quotes. It may be:
     - a scramble, such as "R U2 F'"

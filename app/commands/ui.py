@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def ui(
     source: Annotated[
-        str, typer.Argument(help="This computer's camera, to show the cube to: a number, picamera or a stream's URL.")
+        str, typer.Argument(help="The camera to show the cube to: a number, picamera or a stream's URL.")
     ] = "0",
     rig: Rig = "six-motor",
     port: Port = "auto",
@@ -29,7 +29,7 @@ def ui(
     listen_port: ListenPort = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the link.")] = False,
 ) -> None:
-    """Open a page to scan a cube, correct it, watch its solution and run the robot."""
+    """Do it all in your browser: scan, solve, learn and run the robot."""
     from ...calibration.colours import load_palette
     from ..page.guard import Access
     from ..page.startup import Startup

@@ -9,7 +9,7 @@ import typer
 
 from ....cube import COLOURS, FACES, STANDARD_SCHEME, Scheme, State
 from ....support import InputError, PersonNeeded
-from ...options import Corrections, Mirror, Port, Report, Rig, Sources, keyword
+from ...options import Corrections, Mirror, Port, Report, Rig, Sources, keyword, robot_option
 from ...terminal import ask, confirm, has_person, tell
 
 if TYPE_CHECKING:
@@ -37,11 +37,13 @@ def colours(
     report: Report = None,
     camera: Annotated[
         list[str] | None,
-        typer.Option(metavar="SOURCE", help="Have the rig show the cube to this camera, fixed on it. May be repeated."),
+        robot_option(
+            metavar="SOURCE", help="Have the rig show the cube to this camera, fixed on it. Repeat it for several."
+        ),
     ] = None,
     rig: Rig = "six-motor",
     port: Port = "auto",
-    yes: Annotated[bool, typer.Option("--yes", help="Take a sure scan as confirmed, and the cube as loaded.")] = False,
+    yes: Annotated[bool, robot_option("--yes", help="Take a sure scan as confirmed, and the cube as loaded.")] = False,
 ) -> None:
     """Learn this cube under this lamp, its colour scheme, and whether the camera mirrors."""
     from ....calibration.colours import palette_path, save_palette
