@@ -9,8 +9,8 @@ from random import Random
 from statistics import mean
 from time import process_time
 
-from cubebot.app.job.guide import Guide
-from cubebot.app.job.lost import Lost
+from cubebot.app.guide.guide import Guide
+from cubebot.app.guide.lost import Lost
 from cubebot.cube import MOVES, STANDARD_SCHEME, State
 from cubebot.cube.geometry import sticker_points
 from cubebot.solver.beginner import teach

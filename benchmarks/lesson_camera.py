@@ -11,8 +11,8 @@ from statistics import median
 import numpy as np
 from beginner import slipped_cubes
 
-from cubebot.app.job.followed_guide import FollowedGuide
-from cubebot.app.job.guide import Guide
+from cubebot.app.guide.followed_guide import FollowedGuide
+from cubebot.app.guide.guide import Guide
 from cubebot.cube import MOVES, State
 from cubebot.cube.geometry import OPPOSITE, orientations
 from cubebot.solver.beginner import teach

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...vision.live import FrameSource
 from ...vision.pictures import decode_image
-from ..job.followed_guide import FollowedGuide
+from ..guide.followed_guide import FollowedGuide
 from ..scan.session import IDLE_MINUTES
 from .drawing import data_url
 from .learning import Learning

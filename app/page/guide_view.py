@@ -3,7 +3,7 @@
 from ...cube import Moves
 from ...cube.geometry import NORMALS
 from ...solver.beginner.holds import Hold
-from ..job.guide import Guide
+from ..guide.guide import Guide
 from . import drawing
 
 # Where the old front goes when the whole cube is turned round to the next hold, and how far round that is.

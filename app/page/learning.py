@@ -2,7 +2,7 @@
 
 from ...cube import FACES
 from ...support import InputError
-from ..job.lost import Lost
+from ..guide.lost import Lost
 from .session import Session
 
 

@@ -10,8 +10,8 @@ from ...solver.beginner.method import STAGES
 from ...solver.beginner.teaching import check_teachable
 from ...solver.patterns import patterns_for
 from ...support import InputError
+from ..guide.guide import Guide
 from ..job.cube_now import CubeNow
-from ..job.guide import Guide
 from ..job.job import Job
 from . import drawing
 from .editable_cube import EditableCube

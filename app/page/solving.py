@@ -11,8 +11,8 @@ from ...solver import load, read_target
 from ...solver.beginner import Lesson, teach
 from ...solver.patterns import patterns_for
 from ...vision.following.follower import can_follow
+from ..guide.guide import Guide
 from ..job.cube_now import CubeNow
-from ..job.guide import Guide
 from ..job.job import Job
 from .guide_view import guide_view
 from .wording import worded

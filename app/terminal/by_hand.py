@@ -4,8 +4,8 @@ from ...cube import State
 from ...robot.controllers.native.finding import no_board
 from ...solver.beginner import Lesson, teach
 from ...support import PersonNeeded
+from ..guide.guide import Guide
 from ..job.cube_now import CubeNow
-from ..job.guide import Guide
 from ..job.holding import held_as
 from ..job.job import Job
 from ..job.outcome import Outcome

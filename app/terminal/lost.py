@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from ...cube import Moves, Scheme, State
 from ...support import CubebotError
-from ..job.guide import Guide, Slip
-from ..job.lost import Lost
+from ..guide.guide import Guide, Slip
+from ..guide.lost import Lost
 from . import choose, confirm, press, show_net, tell
 from .wording import worded
 
@@ -43,7 +43,7 @@ class Rescue:
 
     def _by_camera(self, guide: Guide, made: int) -> Guide | None:
         from ...vision.live import FrameSource
-        from ..job.followed_guide import FollowedGuide
+        from ..guide.followed_guide import FollowedGuide
 
         followed = FollowedGuide(guide, made)
         try:

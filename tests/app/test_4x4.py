@@ -7,8 +7,8 @@ import cv2
 import magiccube
 import pytest
 
-from cubebot.app.job.guide import Guide
-from cubebot.app.job.lost import Lost
+from cubebot.app.guide.guide import Guide
+from cubebot.app.guide.lost import Lost
 from cubebot.cube import STANDARD_SCHEME, Moves, State
 from cubebot.robot import plan, translate
 from cubebot.solver.beginner import Lesson, teach

@@ -12,8 +12,8 @@ from random import Random
 import pytest
 
 from cubebot.app import main
-from cubebot.app.job.guide import Guide
-from cubebot.app.job.lost import Lost
+from cubebot.app.guide.guide import Guide
+from cubebot.app.guide.lost import Lost
 from cubebot.cube import STANDARD_SCHEME, Scheme, State
 from cubebot.solver.beginner import teach
 from cubebot.support import DeviceError

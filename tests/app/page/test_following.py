@@ -5,8 +5,8 @@ from random import Random
 import cv2
 import pytest
 
-from cubebot.app.job.followed_guide import FollowedGuide
-from cubebot.app.job.guide import Guide
+from cubebot.app.guide.followed_guide import FollowedGuide
+from cubebot.app.guide.guide import Guide
 from cubebot.cube import MOVES, Move, State
 from cubebot.cube.geometry import orientations
 from cubebot.solver.beginner import teach

@@ -10,7 +10,7 @@ import cv2
 import pytest
 from playwright.sync_api import expect
 
-from cubebot.app.job.guide import Guide
+from cubebot.app.guide.guide import Guide
 from cubebot.cube import Move, State
 from cubebot.cube.geometry import sticker_name
 from cubebot.solver.beginner import teach
