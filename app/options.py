@@ -17,6 +17,11 @@ def keyword(text: str | None) -> str | None:
     return text.lower() if text and text.lower() in ("auto", "none") else text
 
 
+def is_mirrored(mirror: str) -> bool | None:
+    """What --mirror says: None leaves it to the scan."""
+    return {"yes": True, "no": False}.get(mirror)
+
+
 def given_settings(**flags: object) -> dict[str, object]:
     """Those of a controller's flags, such as --baud, that were given."""
     return {name: value for name, value in flags.items() if value is not None}

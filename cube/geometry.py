@@ -126,6 +126,15 @@ def orientations(size: int) -> tuple[Permutation, ...]:
     return tuple(found)
 
 
+# The same 24 ways, each as the faces that then lie on the sides U R F D L B.
+FACINGS = tuple("".join(FACES[source // 4] for source in way[::4]) for way in orientations(2))
+
+
+def orientation(size: int, facing: str) -> Permutation:
+    """The way to hold a cube that puts these faces on the sides U R F D L B."""
+    return orientations(size)[FACINGS.index(facing)]
+
+
 def fixed_centres(size: int) -> slice:
     """The stickers in the middle of the faces, which never move. A cube of even size has none."""
     return slice(size * size // 2, None if size % 2 else 0, size * size)

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from numbers import Integral
 from random import Random
 
 from ..support import InputError
 from ..support.arguments import check_type
 from . import notebook
-from .geometry import FACES, SIZES, fixed_centres, inner_orbits, layer_turn
+from .geometry import FACES, SIZES, fixed_centres, inner_orbits, layer_turn, orientations
 from .moves import Moves, MovesLike, as_written, moves_for, scramble_moves
 from .pieces import IllegalCube, Pieces, is_odd, read_pieces
 from .scheme import STANDARD_SCHEME
@@ -125,6 +125,12 @@ class State:
 
     def _repr_html_(self) -> str:
         return notebook.net(STANDARD_SCHEME.paint(self))
+
+
+@lru_cache(maxsize=4)
+def held_every_way(state: State) -> tuple[State, ...]:
+    """The same 2x2 or 4x4 in each of its 24 orientations."""
+    return tuple(State("".join(state.facelets[sticker] for sticker in held)) for held in orientations(state.size))
 
 
 @cache

@@ -19,7 +19,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from ..cube import FACES, Moves, State
-from ..cube.geometry import CORNER_STICKERS, CORNERS, Permutation, compose, layer_turn, orientations
+from ..cube.geometry import CORNER_STICKERS, CORNERS, Permutation, compose, layer_turn, orientation, orientations
+from ..cube.state import held_every_way
 from .motors import Action
 from .plans import Plan, Routine, Stance
 from .profile import Profile
@@ -73,11 +74,11 @@ def plan_pocket(state: State, target: State, profile: Profile, stance: Stance | 
     """The plan's own target is `target`, held whichever way the actions leave it."""
     pose, facing = stance or Stance(profile.loaded_pose)
     difference = (target.pieces.inverse() * state.pieces).facelets.encode()
-    on_the_rig = bytes(difference[source] for source in _held(facing))
+    on_the_rig = bytes(difference[source] for source in orientation(2, facing))
     actions = _fastest_actions(profile, pose, _renamed(on_the_rig))
     moves = Moves(move for turns in Routine(profile, actions, stance=stance).turns for move in turns).simplified()
     planned = Plan(profile, actions, state, state.apply(moves), moves, stance=stance)
-    assert planned.target in _every_way(target), "the stickers' own model must agree with the search's"
+    assert planned.target in held_every_way(target), "the stickers' own model must agree with the search's"
     planned.check()
     return planned
 
@@ -85,7 +86,7 @@ def plan_pocket(state: State, target: State, profile: Profile, stance: Stance | 
 def held_like(cube: State, other: State) -> State:
     """The 2x2, turned in the hand until its up-right-front corner reads as the other's does."""
     corner = itemgetter(*CORNER_STICKERS[2][CORNERS.index("URF")])
-    return next(held for held in _every_way(cube) if corner(held.facelets) == corner(other.facelets))
+    return next(held for held in held_every_way(cube) if corner(held.facelets) == corner(other.facelets))
 
 
 def _fastest_actions(profile: Profile, start: Pose, stickers: bytes) -> tuple[Action, ...]:
@@ -117,14 +118,6 @@ def _permutation(step: Step) -> Permutation:
     for move in step.turns:
         moved = compose(moved, layer_turn(2, move.face, (0,), move.turns))
     return compose(moved, layer_turn(2, step.rotation.face, (0, 1), step.rotation.turns)) if step.rotation else moved
-
-
-def _held(facing: str) -> Permutation:
-    return next(way for way in orientations(2) if "".join(FACES[source // 4] for source in way[::4]) == facing)
-
-
-def _every_way(cube: State) -> list[State]:
-    return [State("".join(cube.facelets[source] for source in way)) for way in orientations(2)]
 
 
 def _renamed(stickers: bytes) -> bytes:

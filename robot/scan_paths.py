@@ -20,7 +20,7 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from ..cube import FACES, Move, Moves, State
-from ..cube.geometry import Permutation, compose, layer_turn, orientations
+from ..cube.geometry import Permutation, compose, layer_turn, orientation
 from ..support import InputError
 from .planner import translate
 from .plans import Stance, on_faces
@@ -62,8 +62,7 @@ class Viewpoint(NamedTuple):
 
     @classmethod
     def first(cls, stance: Stance) -> "Viewpoint":
-        held = next(way for way in orientations(3) if "".join(FACES[at // 9] for at in way[4::9]) == stance.facing)
-        return cls((), Moves(), stance, held)
+        return cls((), Moves(), stance, orientation(3, stance.facing))
 
     def then(self, steps: Steps) -> "Viewpoint":
         moves, stance, held = [], self.stance, self.held

@@ -11,7 +11,7 @@ This is a pruning table that is exact for the whole puzzle, so no search is left
 Rokicki's nxopt.md in https://github.com/rokicki/cube20src.
 """
 
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from itertools import permutations, product
 from math import factorial
 from time import perf_counter
@@ -19,7 +19,8 @@ from time import perf_counter
 import numpy as np
 
 from ..cube import MOVES, Moves, Pieces, State
-from ..cube.geometry import CORNERS, orientations
+from ..cube.geometry import CORNERS
+from ..cube.state import held_every_way
 from .facelets import UD_SYMMETRIES
 from .pruning import breadth_first_table
 from .reports import Phase, SearchReport
@@ -63,12 +64,6 @@ _FIELDS = layout(
     distance=(np.uint8, (_PERMS, _TWISTS)),
 )
 POCKET = Table("2x2", 1, _FIELDS, _fill)
-
-
-@lru_cache(maxsize=4)
-def held_every_way(state: State) -> tuple[State, ...]:
-    """The same 2x2 or 4x4 in each of its 24 orientations."""
-    return tuple(State("".join(state.facelets[sticker] for sticker in held)) for held in orientations(state.size))
 
 
 def solve(state: State, target: State) -> Solution:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from ..cube import MOVES, Moves, State
 from ..cube.arguments import StateLike, as_given
 from ..cube.moves import MovesLike, moves_for
+from ..cube.state import held_every_way
 from ..cube.state_text import other_puzzle
 from ..support import CubebotError, InputError
 from . import pocket
@@ -125,7 +126,7 @@ def _reaches(start: State, moves: Moves, end: State | None) -> bool:
     reached = start.apply(moves)
     if end is None:
         return reached.is_solved
-    return reached in pocket.held_every_way(end) if end.size % 2 == 0 else reached == end
+    return reached in held_every_way(end) if end.size % 2 == 0 else reached == end
 
 
 def _replayed(solution: Solution, start: State, end: State | None) -> Solution:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ...support import InputError
-from ..options import Colours, Corrections, Json, Mirror, Record, Report, Sources
+from ..options import Colours, Corrections, Json, Mirror, Record, Report, Sources, is_mirrored
 from ..terminal import print_json
 from ..terminal.pasted import given_cube
 
@@ -49,6 +49,6 @@ def scan(
     else:
         given = given_cube([cube], None, None, 3)
         with frames_to_follow(sources, record) as frames:
-            state = follow_typed(given, {"yes": True, "no": False}.get(mirror), frames, json)
+            state = follow_typed(given, is_mirrored(mirror), frames, json)
     if not json:
         print(state)

@@ -13,6 +13,7 @@ from ...vision import Palette, Scan
 from ...vision.live import FrameSource
 from ...vision.live.devices import is_moving_source
 from ...vision.report import write_report
+from ..options import is_mirrored
 from ..scan.session import ScanSession
 from . import ask, has_person, pick_net, print_json, show_net, tell
 from .live import scan_live
@@ -35,7 +36,7 @@ def scan_sources(
     `frames` is the source, if it is already open and is to stay so.
     """
     sources, fixes = sources or ["0"], _fixes(corrections or [])
-    session = ScanSession(mirror={"yes": True, "no": False}.get(mirror), palette=palette)
+    session = ScanSession(mirror=is_mirrored(mirror), palette=palette)
     refuse_cube_as_source(sources)
     if any(map(is_moving_source, sources)):
         if len(sources) > 1:

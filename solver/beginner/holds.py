@@ -15,10 +15,11 @@ from ...cube.geometry import (
     CORNERS,
     EDGE_STICKERS,
     EDGES,
+    FACINGS,
     NORMALS,
     OPPOSITE,
     SIZES,
-    orientations,
+    orientation,
     sticker_points,
 )
 
@@ -35,8 +36,6 @@ _MOTIONS = {
     "L": ("its front goes down", "its front goes up"),
     "B": ("its top goes to the left", "its top goes to the right"),
 }
-# The 24 ways to hold a cube, each as the faces that lie on the sides U R F D L B.
-FACINGS = tuple("".join(FACES[source // 4] for source in way[::4]) for way in orientations(2))
 _CORNERS_TO_HOLD = ("DBL", "DRB", "DLF", "DFR", "ULB", "UBR", "UFL", "URF")
 _NO_TURNS = Moves()
 
@@ -92,8 +91,7 @@ class Hold:
 
     def in_hand(self, stickers: Sequence[Sticker]) -> tuple[Sticker, ...]:
         """From the cube as it was given to the cube in the hands: the sides U R F D L B, each row by row."""
-        way = orientations(SIZES[len(stickers)])[FACINGS.index(self.facing)]
-        return tuple(stickers[source] for source in way)
+        return tuple(stickers[source] for source in orientation(SIZES[len(stickers)], self.facing))
 
     def taken_on(self, state: State) -> "Hold":
         """What comes of following `words` with another cube in hand, whose corner may be anywhere."""

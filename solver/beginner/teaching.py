@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from ...cube import FACES, STANDARD_SCHEME, Move, Moves, Scheme, State
 from ...cube.arguments import StateLike, as_state
+from ...cube.geometry import FACINGS
 from ...support import CubebotError, InputError
-from .holds import FACINGS, Hold, listed, stickers_at
+from .holds import Hold, listed, stickers_at
 from .lesson import Lesson, Piece, Stage, Step
 from .method import STAGES, PieceCase, StageRules
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from cubebot.cube import MOVES, State
+from cubebot.cube.state import held_every_way
 from cubebot.solver import PATTERNS, LengthNotMet, read_target, solve
-from cubebot.solver.pocket import POCKET, held_every_way
+from cubebot.solver.pocket import POCKET
 
 PUBLISHED = [1, 9, 54, 321, 1847, 9992, 50136, 227536, 870072, 1887748, 623800, 2644]
 
