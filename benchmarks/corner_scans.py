@@ -13,14 +13,17 @@ from random import Random
 import cv2
 import numpy as np
 from common import shared
-from scanning import outcome, same_cube, table
+from legal_cubes import HIDDEN, count_legal_cubes
+from scanning import outcome, row, same_cube, table
 from wrapped import wrapped_cubes
 
-from cubebot.cube import State
-from cubebot.vision import scan_images
+from cubebot.cube import FACES, State
+from cubebot.cube.geometry import NORMALS
+from cubebot.vision import Face, scan_images
 from cubebot.vision.rendered import STYLES, RenderedCamera, corner_poses, random_fingertips
 
 RENDERED_CUBES = 150
+COVERED = 0.75  # a sticker counts as hidden if fingers cover more of it
 WRAPPED_PAIRS = 2  # of views, for each real cube
 
 
@@ -58,21 +61,37 @@ def wrapped(first):
 
 
 def rendered_pairs(first):
+    """Each comes with its cube's letters, and again with HIDDEN for those that a finger covers."""
     for seed in range(first, first + RENDERED_CUBES):
         state, style, rng = State.random(Random(seed)), STYLES[seed % 3], np.random.default_rng(seed)
-        camera = RenderedCamera(seed, style=style)
-        pictures = [
-            camera.picture(
-                state, pose, light=camera.light.drifted(rng), held=True, fingertips=random_fingertips(rng, pose)
-            )
-            for pose in corner_poses(rng)
-        ]
-        yield f"{style}-{seed}", pictures, str(state)
+        camera, twin = RenderedCamera(seed, style=style), RenderedCamera(seed, style=style)  # with the same noise
+        pictures, visible = [], np.array(list(str(state)))
+        for pose in corner_poses(rng):
+            light, fingertips = camera.light.drifted(rng), random_fingertips(rng, pose)
+            pictures.append(camera.picture(state, pose, light=light, held=True, fingertips=fingertips))
+            fingers = cv2.absdiff(pictures[-1], twin.picture(state, pose, light=light, held=True)).max(axis=2) > 2
+            visible[covered_stickers(camera, pose, fingers)] = HIDDEN
+        yield f"{style}-{seed}", pictures, str(state), "".join(visible)
+
+
+def covered_stickers(camera, pose, fingers):
+    """Whether each sticker of the net lies under this mask, going by where the renderer put it."""
+    covered = np.zeros((6, 9), bool)
+    for index, face in enumerate(FACES):
+        if pose.eye @ NORMALS[face] > 1:
+            flat = Face(3, camera.outline(pose, face)).flatten(fingers.astype(np.float32), 30)
+            covered[index] = flat.reshape(3, 10, 3, 10)[:, 1:-1, :, 1:-1].mean(axis=(1, 3)).ravel() > COVERED
+    return covered.ravel()
 
 
 def rendered(first):
-    outcomes = {name: outcome(partial(scan_images, pictures), state) for name, pictures, state in rendered_pairs(first)}
+    outcomes, decidable = {}, {}
+    for name, pictures, state, visible in rendered_pairs(first):
+        outcomes[name] = outcome(partial(scan_images, pictures), state)
+        if count_legal_cubes(visible) == 1:
+            decidable[name] = outcomes[name]
     table("Rendered cubes, from two corners, with fingertips on the stickers (target: 98% right)", outcomes)
+    row("only one cube fits", decidable)
 
 
 if __name__ == "__main__":

@@ -55,17 +55,13 @@ def read_face(image: np.ndarray, face: Face, name: str | None = None, source: st
     size = face.size
     if size not in SIZES.values():
         raise other_puzzle(f"{source or 'The picture'} shows a {size}x{size} cube.")
-    flat = face.flatten(image, size * _PIECE_PIXELS)[..., ::-1].astype(np.float32)  # as RGB
-    pieces, visible = _cut_into_pieces(flat, size), _cut_into_pieces(_in_frame(face, image.shape), size)
-    floor = _FLOOR_SHARE * max(float(np.percentile(flat.max(axis=2), _BRIGHT_PERCENTILE)), _LEAST_BRIGHT_LEVEL)
-
+    pieces, visible = pieces_of(image, face)
+    floor = dark_floor(pieces)
     samples, chances = np.zeros((size * size, 2, 3)), np.zeros((size * size, 2))
     for place, piece in enumerate(pieces):
         is_centre = 2 * place + 1 == size**2
         weights = _pixel_weights(piece, is_centre) * visible[place]
-        used = weights > 0
-        if weights[used].sum() >= _LEAST_VISIBLE:
-            samples[place], chances[place] = _two_modes(piece[used], weights[used], floor, is_centre)
+        samples[place], chances[place] = sample_piece(piece, weights, floor, is_centre)
     if face.clarity is not None:
         chances *= face.clarity[:, None]
     return Reading(samples, chances, name, source=source, image=image, face=face)
@@ -79,6 +75,32 @@ def read_faces(image: np.ndarray, faces: Sequence[Face], name: str | None = None
         return readings
     sighting = uuid4().hex
     return [replace(reading, side=Side(sighting, face.side)) for reading, face in zip(readings, faces, strict=True)]
+
+
+def pieces_of(image: np.ndarray, face: Face) -> tuple[np.ndarray, np.ndarray]:
+    """The RGB pixels [piece, y, x, channel] of a face, and whether each [piece, y, x] is inside the picture."""
+    flat = face.flatten(image, face.size * _PIECE_PIXELS)[..., ::-1].astype(np.float32)
+    return _cut_into_pieces(flat, face.size), _cut_into_pieces(_in_frame(face, image.shape), face.size)
+
+
+def dark_floor(pixels: np.ndarray) -> float:
+    """What to add to these pixels before their logarithm is taken."""
+    return _FLOOR_SHARE * max(float(np.percentile(pixels.max(axis=-1), _BRIGHT_PERCENTILE)), _LEAST_BRIGHT_LEVEL)
+
+
+def piece_radii() -> np.ndarray:
+    """[y, x]: how far each pixel is from the middle of its piece."""
+    along = (np.arange(_PIECE_PIXELS) + 0.5) / _PIECE_PIXELS - 0.5
+    return (along[:, None] ** _ROUNDED_SQUARE + along**_ROUNDED_SQUARE) ** (1 / _ROUNDED_SQUARE)
+
+
+def sample_piece(
+    piece: np.ndarray, weights: np.ndarray, floor: float, is_centre: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Its two samples and their chances. The `weights` [y, x] add up to the share of it that can be seen."""
+    if weights.sum() < _LEAST_VISIBLE:
+        return np.zeros((2, 3)), np.zeros(2)
+    return _two_modes(piece[weights > 0], weights[weights > 0], floor, is_centre)
 
 
 def _cut_into_pieces(flat: np.ndarray, size: int) -> np.ndarray:
@@ -99,8 +121,7 @@ def _in_frame(face: Face, shape: tuple[int, ...]) -> np.ndarray:
 
 def _pixel_weights(piece: np.ndarray, is_centre: bool) -> np.ndarray:
     """[y, x], adding up to 1. The middle counts most, unless it may hold a logo or is burnt out."""
-    along = (np.arange(_PIECE_PIXELS) + 0.5) / _PIECE_PIXELS - 0.5
-    radius = (along[:, None] ** _ROUNDED_SQUARE + along**_ROUNDED_SQUARE) ** (1 / _ROUNDED_SQUARE)
+    radius = piece_radii()
     if is_centre:
         weights = radius < _CENTRE_RADIUS
     elif np.median(piece[radius < _MIDDLE_RADIUS].min(axis=1)) > _BURNT_LEVEL:

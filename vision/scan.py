@@ -22,6 +22,7 @@ from .classifier.sightings import sighting_numbers
 from .doubts import NoFaceInPicture
 from .face import Face
 from .finder.search import find_expected_face
+from .fingers import read_beside_fingers
 from .palette import Palette
 from .pictures import MAX_PICTURES
 from .pose import find_faces
@@ -122,7 +123,8 @@ def read_pictures(
             # The other pictures have told the size and where the cube tends to be, which helps with a hard one.
             faces = [face] if (face := find_expected_face(image, size, good)) else []
         if faces:
-            readings += read_faces(image, faces, name if _first_faces_the_camera(faces) else None, source)
+            seen = read_faces(image, faces, name if _first_faces_the_camera(faces) else None, source)
+            readings += read_beside_fingers(image, faces, seen)
         else:
             faceless.append(NoFaceInPicture(source, size))
     return readings, faceless

@@ -13,6 +13,7 @@ from .adjustment import fitted_to_edges
 from .projection import Projection
 
 # The cosine of the angle at which a side is seen.
+_BARELY_IN_VIEW = 0.1  # 84 degrees: too narrow to help the fit, but its colours may still be told
 _IN_VIEW = 0.15  # 81 degrees: its stickers are slivers
 _WELL_IN_VIEW = 0.4  # 66 degrees: it counts in full
 _STEEP = 0.5  # 60 degrees: it is no wider than one or two rows of a face
@@ -43,9 +44,11 @@ class MeasuredCube:
     cells: dict[str, Cells]  # of each side in view, the most face-on first
 
     @classmethod
-    def of(cls, pyramid: Pyramid, projection: Projection, half_width: float) -> "MeasuredCube":
+    def of(
+        cls, pyramid: Pyramid, projection: Projection, half_width: float, least_facing: float = _IN_VIEW
+    ) -> "MeasuredCube":
         facing, size = projection.facing, projection.size
-        sides = sorted((side for side in facing if facing[side] > _IN_VIEW), key=lambda side: -facing[side])
+        sides = sorted((side for side in facing if facing[side] > least_facing), key=lambda side: -facing[side])
         grids = projection.nudged_grids(sides)[0] @ shift((1 - size) / 2, (1 - size) / 2)
         cells = (Cells.measure(pyramid, grid, size, half_width) for grid in grids)
         return cls(projection, dict(zip(sides, cells, strict=True)))
@@ -53,6 +56,10 @@ class MeasuredCube:
     def renamed(self, pyramid: Pyramid, projection: Projection) -> "MeasuredCube":
         """For a projection that differs from this one only in the names of its sides."""
         return MeasuredCube.of(pyramid, projection, self.half_width)
+
+    def with_slivers(self, pyramid: Pyramid) -> "MeasuredCube":
+        """Measured also on a side that is barely in view."""
+        return MeasuredCube.of(pyramid, self.projection, self.half_width, _BARELY_IN_VIEW)
 
     def refined(self, pyramid: Pyramid) -> "MeasuredCube":
         """Measured again, on a projection that has been fitted to these edges."""
@@ -68,7 +75,10 @@ class MeasuredCube:
         corners = project(pyramid.to_picture @ self.projection.grid(side), UNIT_SQUARE * size - 0.5)
         if size % 2:  # a logo or a missing cap may spoil the centre, whose colour still shows
             scores[size // 2, size // 2] = max(scores[size // 2, size // 2], scores.mean())
-        shows = np.interp(scores.ravel() / _typical(scores), (_HIDDEN, _CLEAR), (0, 1))
+        typical = _typical(scores)
+        if side in self.faint:  # its own best cells may be fingers
+            typical = max(typical, _CLEAR * min(_typical(self.scores[other]) for other in self.readable))
+        shows = np.interp(scores.ravel() / typical, (_HIDDEN, _CLEAR), (0, 1))
         is_wide = np.interp(self.projection.facing[side], (_IN_VIEW, _WELL_IN_VIEW), (_SLIVER_CLARITY, 1))
         worst_line = min(scores.mean(axis=0).min(), scores.mean(axis=1).min())
         score = float(1 / (1 + np.exp(_LOG_ODDS_PER_SCORE * (_LINED_UP_SCORE - worst_line))))
@@ -120,6 +130,12 @@ class MeasuredCube:
             if side in self.readable
             or (self.projection.facing[side] > _PARTLY_READABLE and (scores > clear).mean() > _FEWEST_CLEAR)
         ]
+
+    @property
+    def faint(self) -> list[str]:
+        """The third side, if two others fix where it lies, but it is too narrow, dim or covered to prove itself."""
+        shown = self.shown
+        return [side for side in self.cells if side not in shown] if len(shown) == 2 else []
 
     def _weight(self, side: str) -> float:
         return min(1, (self.projection.facing[side] / _WELL_IN_VIEW) ** 2)

@@ -52,8 +52,13 @@ class _Track:
 
 def find_faces(image: np.ndarray, size: int | None = None) -> list[Face]:
     """Every face of a cube that can be read in this BGR picture, the most face-on first."""
-    cube = find_cube(image, size)
-    return list(cube.faces) if cube else []
+    pyramid = Pyramid(image)
+    if not (found := search(pyramid, size)):
+        return []
+    if found.only_face:
+        return [found.only_face]
+    cube = found.cube.with_slivers(pyramid)  # a video can wait for a better view of a side, but a photo cannot
+    return [cube.face(side, pyramid) for side in cube.shown + cube.faint]
 
 
 def find_cube(image: np.ndarray, size: int | None = None, *, near: FittedCube | None = None) -> FittedCube | None:
