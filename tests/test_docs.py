@@ -22,6 +22,11 @@ def examples_in(text):
     return re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 def all_examples():
     """By page: today's, and those of the released manual where they differ."""
     found = {name: examples_in(page.read_text(encoding="utf-8")) for name, page in PAGES.items()}
@@ -60,8 +65,10 @@ def test_the_commands_and_their_flags_exist(name):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_the_links_lead_somewhere(name):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", PAGES[name].read_text(encoding="utf-8"))
-    assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []
+    for path, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[name].read_text(encoding="utf-8")):
+        target = PAGES[name].parent / (path or name)
+        assert target.exists()
+        assert not heading or heading in anchors_in(target), f"{path}#{heading}"
 
 
 @pytest.mark.parametrize("name", sorted({*re.findall(r"benchmarks/\w+\.py", PAGES["figures.md"].read_text("utf-8"))}))
