@@ -3,6 +3,8 @@
     picture --finder/, pose/--> Face --sampling.py--> Reading --classifier/--> Scan
 
 scan.py joins those steps for photos, live/ for a camera that is shown the cube, and fixed/ for a camera on a rig.
+Photos are opened by albums.py, pictures.py and decoding.py. The `Scan` is in result.py, with its doubts.py. A person
+corrects it through edits.py and retaking.py, and report.py draws it.
 following/ watches a known cube for turns.
 rendered/ goes the other way, from a cube to pictures, for the demo and the tests.
 """

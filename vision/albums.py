@@ -131,7 +131,7 @@ class _ZipWithShortList:
 def _of_one_cube(paths: Collection[_Path], place: str) -> list[_Path]:
     """Those nearest the top, sorted by name. Several folders may be several cubes, or one for each face."""
     if not paths:
-        raise InputError(f"{place} holds no pictures. Give the folder that has the six photos, or the photos.")
+        raise InputError(f"{place} holds no pictures. Give the folder that has the photos, or name them one by one.")
     depth = min(len(path.parts) for path in paths)
     nearest = sorted((path for path in paths if len(path.parts) == depth), key=_in_natural_order)
     folders = list(dict.fromkeys(path.parent for path in nearest))
