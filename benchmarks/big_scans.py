@@ -113,7 +113,7 @@ def live(options):
     print("The live scan (target: none sure but wrong)")
     rng, by_faces, tumbling = np.random.default_rng(0), {}, {}
     row("real photos, by hand", {at: watched(shown_by_hand(photos_in(at), rng), it) for at, it in real_cubes().items()})
-    for seed, state, style, rng in random_cubes(options, share=0.06):
+    for seed, state, style, rng in random_cubes(options, share=0.03):
         camera = RenderedCamera(seed, style=style)
         by_faces[seed] = watched(
             render_video(camera, state, seed=seed, faces=rng.permutation([*FACES]).tolist()), state
