@@ -196,6 +196,7 @@ def test_text_that_fits_two_layouts_offers_both():
     assert sorted(len(solve(meaning)) for meaning in error.value.meanings) == [0, 2]
 
 
-def test_a_4x4_is_refused_as_one():
-    with pytest.raises(InputError, match="4x4"):
-        solve("".join(face * 16 for face in "FLUBRD"))
+def test_a_solved_4x4_needs_no_moves_and_a_5x5_is_refused_as_one():
+    assert not solve("".join(face * 16 for face in "FLUBRD")).moves
+    with pytest.raises(InputError, match="5x5"):
+        solve(State.solved(5))

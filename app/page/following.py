@@ -12,7 +12,7 @@ from ...vision.pictures import decode_image
 from ..guide.followed_guide import FollowedGuide
 from ..scan.session import IDLE_MINUTES
 from .drawing import data_url
-from .learning import Learning
+from .lost import Learning
 from .session import Session
 from .startup import Startup
 from .wording import worded

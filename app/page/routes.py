@@ -25,7 +25,7 @@ from .drawing import SolvableSize
 from .editable_cube import EditableCube
 from .following import Follower
 from .guard import Access, Guard
-from .learning import Learning
+from .lost import Learning
 from .pasting import pasted, pasted_scramble, pasted_state
 from .runner import Runner
 from .scanner import Scanner

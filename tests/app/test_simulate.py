@@ -64,7 +64,7 @@ def test_a_mechanical_fault_ends_it():
 
 
 def test_bad_input_is_refused_before_it_listens(cubebot):
-    for options in ["--state", "UUU"], ["--state", State.solved(2)], ["--state", CUBE, "--faults", "dorp=1"]:
+    for options in ["--state", str(CUBE)[1:]], ["--state", State.solved(2)], ["--state", CUBE, "--faults", "dorp=1"]:
         result = cubebot("simulate", *options)
         assert (result.code, result.out) == (2, "")
 
