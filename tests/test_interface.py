@@ -12,7 +12,7 @@ from cubebot.app.page.routes import application
 from cubebot.app.page.startup import Startup
 
 PACKAGES = "cube solver solver.compat solver.puzzles vision vision.live vision.rendered robot robot.simulator"
-PACKAGES += " calibration support"
+PACKAGES += " calibration support vision.following"
 
 
 def commands(command, name):

@@ -161,7 +161,7 @@ class Exhibition(Operator):
         verdict = "Solved" if outcome.solved else "Not checked, but done"
         record = " That is the best of the day!" * (best is not None and self.records.today.best != best)
         text = f"{verdict} in {len(outcome.moves or ())} moves.{record}{unsaved}"
-        return Notice("solved", f"{outcome.total_seconds:.2f} s", text)
+        return Notice("solved", f"{round(outcome.total_seconds or 0, 3):.2f} s", text)  # as the record has it
 
     def _end_round(self, outcome: Outcome, error: CubebotError | None) -> None:
         self.rounds += 1

@@ -6,7 +6,7 @@ server.py listens, startup.py holds the options, and session.py what all the ste
 
     Scan     scanner.py, pasting.py
     Check    editable_cube.py
-    Solve    solving.py and guide_view.py; lost.py     for "I'm lost", and following.py for the camera
+    Solve    solving.py and guide_view.py; lost.py for "I'm lost", and following.py for the camera
     Robot    runner.py, run_view.py and questions.py; exhibition_view.py
     Set up   set_up.py, set_up_questions.py
 
