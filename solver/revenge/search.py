@@ -37,6 +37,7 @@ _NEAR, _REDUCTIONS_IF_NEAR = 10, 100  # a reduction this short is found at once,
 _BROADER = 2.5  # each round than the last
 _MOST_PASSED_ON = 500_000  # which bounds the memory
 _CANDIDATES_PER_CALL = (1, 64, 2)  # a few milliseconds' worth
+_BOUNDS_PER_CALL = 20_000
 
 # Phase 1 may bring any pair of colours to any axis. These rotations bring each axis in turn to R and L.
 _EACH_AXIS = ("URFDLB", "RFULBD", "FURBDL")
@@ -128,16 +129,19 @@ class ReductionSearch:
 
     def _phase(self, phase: int, candidates: Array, wanted: int, longest: int = LONGEST) -> Array:
         """The `wanted` shortest ways to the end of this phase."""
-        set_bounds(self._tables, phase, candidates)
-        candidates = candidates[np.argsort(candidates["bound"], kind="stable")]
-        found = [candidates[:0]]
+        for first in range(0, len(candidates), _BOUNDS_PER_CALL):
+            self._stop_if_due()
+            set_bounds(self._tables, phase, candidates[first : first + _BOUNDS_PER_CALL])
+        candidates = candidates.take(np.argsort(candidates["bound"], kind="stable"))  # indexing copies field by field
+        found, count = np.empty(wanted, CANDIDATE), 0
         for length in range(candidates["bound"][0], longest + 1):
             within_reach = candidates[: np.count_nonzero(candidates["bound"] <= length)]
-            for results in self._extended(phase, within_reach, length, wanted):
-                found.append(results[:wanted])
-                if not (wanted := wanted - len(found[-1])):
-                    return np.concatenate(found)
-        return np.concatenate(found)
+            for results in self._extended(phase, within_reach, length, wanted - count):
+                kept = results[: wanted - count]
+                found[count : count + len(kept)] = kept
+                if (count := count + len(kept)) == wanted:
+                    return found
+        return found[:count]
 
     def _extended(self, phase: int, candidates: Array, length: int, most: int) -> Iterator[Array]:
         """What a few candidates at a time lead to, in an order that does not depend on the threads."""
@@ -145,21 +149,19 @@ class ReductionSearch:
         def call(first: int) -> tuple[Array, int]:
             stack, found = np.zeros(1, STACK), np.empty(most, CANDIDATE)
             count = extend(self._tables, phase, candidates[first : first + each], length, stack, found)
-            return found[:count].copy(), stack["nodes"].item()
+            return found[:count], stack["nodes"].item()
 
         each, threads = _CANDIDATES_PER_CALL[phase], self._rule.threads
         firsts = range(0, len(candidates), each)
         for at in range(0, len(firsts), threads):
-            if self._must_stop():
-                raise _Stopped
+            self._stop_if_due()
             for found, nodes in (map if threads == 1 else self._pool.map)(call, firsts[at : at + threads]):
                 self._nodes[f"phase {phase + 1}"][length] += nodes
                 yield found
 
     def _finish(self, candidate: Array, work: int) -> None:
         """Solve the 3x3 that this reduction leaves."""
-        if self._must_stop():
-            raise _Stopped
+        self._stop_if_due()
         turns = Moves(ALL_MOVES[number] for number in candidate["moves"][: candidate["length"]])
         reduction = _renamed(turns, dict(zip(FACES, _EACH_AXIS[candidate["start"]], strict=True)))
         ends = pairwise([0, *candidate["ends"].tolist()])
@@ -184,6 +186,10 @@ class ReductionSearch:
         answer = sum(parts.values(), Moves()).simplified()
         if self._answer is None or len(answer) < len(self._answer):
             self._answer, self._parts = answer, parts
+
+    def _stop_if_due(self) -> None:
+        if self._must_stop():
+            raise _Stopped
 
     def _must_stop(self) -> bool:
         return self._cancelled() or (self._has_searched and perf_counter() - self._began >= self._rule.seconds)
