@@ -171,8 +171,8 @@ def speed():
             progress = live.feed(picture, seconds)
             paint(picture, progress, Layout.around(picture, progress))
             if progress.captures > captures and name in videos:  # a new face comes to rest every 1.2 s
+                delays.append(seconds - 1.2 * captures + time.perf_counter() - before)  # below 0 if read on its way
                 captures = progress.captures
-                delays.append(seconds % 1.2 + time.perf_counter() - before)
             rates[name] = (count + 1) / (time.perf_counter() - start)
             cpu_times[name] = round(1000 * (time.process_time() - cpu_start) / (count + 1))
     print(f"Milliseconds of CPU for a frame: {cpu_times}")
