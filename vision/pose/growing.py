@@ -55,7 +55,9 @@ def shifted(pyramid: Pyramid, cube: MeasuredCube) -> MeasuredCube:
     """The cube itself, or a better one that lies a cell aside."""
     options = (cube.projection.moved(axes[2], cube.projection.size) for axes in SIDE_AXES.values())
     other = best_of(pyramid, options, cube.half_width)
-    return other if other.evidence > cube.evidence + CLEAR_GAIN else cube
+    # A fit that slips a row makes a narrow side wider, which can gain more than its row of background loses.
+    has_slipped = len(cube.readable) > 1 and _has_faint_line(other) and not _has_faint_line(cube)
+    return other if other.evidence > cube.evidence + CLEAR_GAIN and not has_slipped else cube
 
 
 def _has_faint_line(cube: MeasuredCube) -> bool:
