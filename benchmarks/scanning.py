@@ -198,7 +198,7 @@ def rendered(first=0):
 
 
 def fresh():
-    rendered(500_000)
+    rendered(700_000)
 
 
 def speed():

@@ -3,10 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from cubebot.cube import State
 from cubebot.cube.geometry import NORMALS
-from cubebot.vision import Face, find_face, find_faces, load_image
+from cubebot.vision import Face, find_face, find_faces, load_image, scan_images
 from cubebot.vision.pose import find_cube
-from cubebot.vision.rendered import STYLES, Pose, RenderedCamera, corner_poses, tumbling_poses
+from cubebot.vision.rendered import STYLES, Pose, RenderedCamera, corner_poses, render_faces, tumbling_poses
 
 CORNER = Pose.facing("F", pitch=30, yaw=-38, fill=0.42)  # shows U, R and F
 
@@ -57,6 +58,14 @@ def test_faces_seen_together_lie_as_in_the_net():
 def test_a_face_on_cube_is_not_folded_into_two_sides(style):
     camera, pose = RenderedCamera(3, style=style), Pose.facing("F", spin=10, pitch=3)
     assert true_sides(find_faces(camera.picture(scrambled(), pose, held=True)), camera, pose) == ["F"]
+
+
+@pytest.mark.parametrize(("seed", "style"), [(304, "white"), (500_373, "black"), (600_187, "white")])
+def test_a_face_with_a_narrow_side_does_not_slip_a_row_onto_the_background(seed, style):
+    state, rng = State.random(seed), np.random.default_rng(seed)
+    photos = [np.rot90(photo, rng.integers(4)).copy() for photo in render_faces(state, seed=seed, style=style)]
+    scan = scan_images(photos)
+    assert scan.sure and scan.state == state
 
 
 def test_a_cube_of_another_size_is_not_taken_for_the_one_asked_for():

@@ -40,8 +40,8 @@ def settled(pyramid: Pyramid, cube: MeasuredCube, refinements: int = _MOST_REFIN
 
 def resized(pyramid: Pyramid, cube: MeasuredCube) -> MeasuredCube:
     """The cube itself, the bigger one of which it is a corner, or a corner of it if the rest is only background."""
-    while cube.projection.size > 2 and _has_faint_line(cube) and (smaller := _next_size(pyramid, cube, -1)):
-        if _needs_layer(cube, smaller):
+    while cube.projection.size > 2 and _faintest_line(cube) < _FAINT_LINE:
+        if not (smaller := _next_size(pyramid, cube, -1)) or _needs_layer(cube, smaller):
             break
         cube = smaller
     while cube.projection.size < _BIGGEST and (bigger := _next_size(pyramid, cube, +1)):
@@ -55,14 +55,22 @@ def shifted(pyramid: Pyramid, cube: MeasuredCube) -> MeasuredCube:
     """The cube itself, or a better one that lies a cell aside."""
     options = (cube.projection.moved(axes[2], cube.projection.size) for axes in SIDE_AXES.values())
     other = best_of(pyramid, options, cube.half_width)
-    # A fit that slips a row makes a narrow side wider, which can gain more than its row of background loses.
-    has_slipped = len(cube.readable) > 1 and _has_faint_line(other) and not _has_faint_line(cube)
-    return other if other.evidence > cube.evidence + CLEAR_GAIN and not has_slipped else cube
+    return other if other.evidence > cube.evidence + CLEAR_GAIN and not has_slipped(other, cube) else cube
 
 
-def _has_faint_line(cube: MeasuredCube) -> bool:
+def has_slipped(other: MeasuredCube, cube: MeasuredCube) -> bool:
+    """Whether another fit of two sides has a fainter row than this one, and so probably lies partly on the background.
+
+    Evidence cannot tell. A fit that slips a row makes a narrow side wider, which may gain more than that row loses.
+    """
+    are_alike = other.projection.size == cube.projection.size and len(other.readable) == len(cube.readable) == 2
+    return are_alike and _faintest_line(other) < _faintest_line(cube)
+
+
+def _faintest_line(cube: MeasuredCube) -> float:
+    """The lowest score of any row or column of the readable sides, as a share of that side's mean."""
     sides = (cube.scores[side] for side in cube.readable)
-    return any(min(*each.mean(axis=0), *each.mean(axis=1)) < _FAINT_LINE * each.mean() for each in sides)
+    return min((min(*each.mean(axis=0), *each.mean(axis=1)) / each.mean() for each in sides), default=1)
 
 
 def _next_size(pyramid: Pyramid, cube: MeasuredCube, layers: int) -> MeasuredCube | None:

@@ -10,7 +10,7 @@ from ..face import Face
 from ..finder.detection import Detection
 from ..finder.pyramid import Pyramid
 from ..finder.search import FOUND, as_face, better, detections, is_certain, is_likely, rounds_of_guesses
-from .growing import grown, resized, shifted
+from .growing import grown, has_slipped, resized, shifted
 from .measured_cube import MeasuredCube
 
 _WORTH_GROWING = -12  # log odds of a square. They are low for a slanted side with more stickers beyond its edges.
@@ -31,7 +31,8 @@ def search(pyramid: Pyramid, size: int | None) -> Find | None:
             if detection.face_log_odds < _WORTH_GROWING:
                 continue
             cube = grown(pyramid, detection.grid, detection.size)
-            best = max(best or cube, cube, key=lambda each: each.evidence)
+            if not best or (cube.evidence > best.evidence and not has_slipped(cube, best)):
+                best = cube
             # Two sides also fit a cube whose edge is a row out, so for them the other guesses are worth trying.
             if len(best.readable) == 3 or (is_certain(detection) and len(best.readable) < 2):
                 break
