@@ -8,4 +8,4 @@ Import what you need from its packages. This one imports none of them, so it tak
     from cubebot.vision import scan_images
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
