@@ -3,9 +3,9 @@
 import csv
 import io
 import os
+from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
-from typing import NamedTuple
 
 from ...solver import solve
 from ...support import InputError
@@ -16,7 +16,8 @@ COLUMNS = ["date", "time", "total_seconds", "elapsed_seconds", "well_scrambled",
 _NEAR_SOLVED = {2: 6, 3: 10}  # moves, by size. The solver gives such a cube its shortest answer.
 
 
-class Tally(NamedTuple):
+@dataclass(frozen=True)
+class Tally:
     """Of one day."""
 
     count: int = 0

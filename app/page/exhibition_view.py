@@ -1,6 +1,7 @@
 """An exhibition as the page shows it: the robot's step on the whole screen, with a start button and the figures."""
 
 import threading
+from dataclasses import asdict
 
 from ...support import CubebotError
 from ..exhibition.records import Tally
@@ -37,7 +38,7 @@ class PageExhibition(PageRun):
         self._pressed.set()
 
     def announce(self, notice: Notice, tally: Tally) -> None:
-        self._began, self._figures = None, tally._asdict()
+        self._began, self._figures = None, asdict(tally)
         cube = self.run.job.cube
         self._show(Card(_PHASES[notice.tone], notice.title, notice.text, cube=tuple(cube.colours())), notice.prompt)
 
