@@ -27,7 +27,7 @@ class PageExhibition(PageRun):
         self._exhibition = Exhibition(job, setup, self.operator, self, settings)
         self.run.session = self._exhibition.session  # which is what Stop stops
         self._pressed = threading.Event()
-        self._figures: dict[str, object] = self._exhibition.records.today._asdict()
+        self._figures: dict[str, object] = asdict(self._exhibition.records.today)
 
     def hold(self, _: Run) -> Outcome:
         """It ends only by an error, of which Stop is one."""

@@ -17,7 +17,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from cubebot.app.exhibition import rounds, waiting
-from cubebot.app.exhibition.records import COLUMNS, Records
+from cubebot.app.exhibition.records import COLUMNS, Records, Tally
 from cubebot.app.exhibition.rounds import Exhibition, Settings
 from cubebot.app.job.job import Job
 from cubebot.app.job.outcome import Outcome
@@ -219,7 +219,7 @@ def test_the_best_is_of_today_and_of_well_scrambled_cubes(tmp_path):
     records = Records(path)
     for outcome in (solve_in(2), solve_in(0.2, State.from_scramble("R U")), solve_in(1.5)):
         records.add(outcome)
-    assert records.today == Records(path).today == (3, 1.5)
+    assert records.today == Records(path).today == Tally(3, 1.5)
 
 
 @pytest.mark.parametrize("change", [(",", ";"), (str(date.today()), "12/29/2026"), ("date,", "day,")])
