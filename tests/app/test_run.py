@@ -171,7 +171,7 @@ def test_words_may_be_in_either_case(cubebot):
     assert cubebot("run", "--state", NEAR, "--port", "None", "--mirror", "NO").code == 0
 
 
-@pytest.mark.parametrize("options", ["[", "?seed=-1", "?state=U", "?slip=1&slip=2"])
+@pytest.mark.parametrize("options", ["[", "?seed=-1", "?state=Q", "?slip=1&slip=2"])
 def test_a_simulators_bad_url_is_refused(cubebot, options):
     result = cubebot("run", "--state", NEAR, "--port", f"sim://{options}")
     assert (result.code, "URL" in result.err or options in result.err) == (2, True)
