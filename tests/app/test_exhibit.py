@@ -54,7 +54,8 @@ def test_each_round_is_printed_as_a_run_is_and_kept(cubebot, flags):
     for shown, kept in zip(printed, rows(), strict=True):
         assert State(kept["state"]).apply(kept["moves"]).is_solved
         assert float(kept["total_seconds"]) == pytest.approx(shown["total_seconds"], abs=0.001)
-    assert f"Today: 2 solved, the best in {min(each['total_seconds'] for each in printed):.2f} s." in said
+    best = min(float(kept["total_seconds"]) for kept in rows())
+    assert f"Today: 2 solved, the best in {best:.2f} s." in said
     assert "Today: 3 solved" in exhibit(cubebot, count=1)[1]
 
 
