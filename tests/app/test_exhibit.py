@@ -31,6 +31,8 @@ from cubebot.robot.operator import LoadCube
 from cubebot.robot.simulator.hands import Hands
 from cubebot.support import InputError, config_folder
 
+pytestmark = pytest.mark.slow
+
 COMMAND = sys.executable, "-c", "import sys, cubebot.app; sys.exit(cubebot.app.main())"
 CUBE = State.random(4)
 

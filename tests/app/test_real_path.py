@@ -21,6 +21,8 @@ from cubebot.robot import Robot, plan, preset, translate
 from cubebot.robot.journal import unfinished
 from cubebot.support import config_folder
 
+pytestmark = pytest.mark.slow
+
 A, B = State.from_scramble("R U2 F' L D B2"), State.from_scramble("F D' L2 B U R'")
 COMMAND = sys.executable, "-c", "import sys, cubebot.app; sys.exit(cubebot.app.main())"
 

@@ -10,6 +10,8 @@ from cubebot.firmware.emulator import EMULATOR_PACKAGES, can_emulate
 from cubebot.robot import Action, Robot, RobotFault, preset, translate
 from cubebot.robot.profile import with_usual_wiring
 
+pytestmark = pytest.mark.slow
+
 CUBE = State.from_scramble("D")
 
 

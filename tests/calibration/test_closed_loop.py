@@ -17,6 +17,8 @@ from cubebot.robot.connected import ConnectedRobot
 from cubebot.robot.simulator import Bench
 from cubebot.vision.live.devices import Device
 
+pytestmark = pytest.mark.slow
+
 RIGS = ["six-motor", "five-motor", "four-gripper", "two-gripper", "flipper"]
 CUBE = State.from_scramble("R U2 F' L D B2 R' U F2 D' L2 B")
 NEAR = State.from_scramble("R D2")

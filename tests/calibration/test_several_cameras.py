@@ -23,6 +23,8 @@ from cubebot.vision.face import Face
 from cubebot.vision.fixed import FixedView, RigObservations, Spot
 from cubebot.vision.live.devices import Device
 
+pytestmark = pytest.mark.slow
+
 CUBE = State.random(Random(3))
 SOLVED = State.solved()
 TWO = "--camera", "sim", "--camera", "sim"

@@ -8,6 +8,8 @@ from cubebot.firmware.cubebot_board import commands
 from cubebot.robot import Profile, preset, translate
 from cubebot.robot.profile_files import rig_names
 
+pytestmark = pytest.mark.slow
+
 CUBE = State.from_scramble("R U2 F' L D B2 R2 L' U D")
 
 

@@ -9,6 +9,8 @@ import pytest
 from cubebot.calibration import load_profile, save_profile
 from cubebot.robot import Profile, preset
 
+pytestmark = pytest.mark.slow
+
 VARIANTS = Path(__file__).parents[1] / "robot" / "samples" / "variants"
 MOVES = "R U' F2 D"
 

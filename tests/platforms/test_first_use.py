@@ -16,6 +16,8 @@ from cubebot.app.terminal.run_view import TerminalRunView
 from cubebot.cube import FACES, STANDARD_SCHEME, Moves, State
 from cubebot.vision.rendered import render_faces
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 COMMAND = sys.executable, str(ROOT / "main.py")
 CUBE = State.random(Random(3))

@@ -35,6 +35,7 @@ def on_the_mechanism(planned):
 GAINS = {"six-motor": 0.286, "five-motor": 0.587, "four-gripper": 0.285, "two-gripper": 0.183, "flipper": 0.167}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rig", RIGS)
 def test_a_default_plan_keeps_its_gain_over_a_short_answer(rig, monkeypatch):
     """With the real amount of work. The margin is for processors that round a cost the other way."""

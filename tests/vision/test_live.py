@@ -18,6 +18,8 @@ from cubebot.vision.live.kept import keep_faces, kept_faces
 from cubebot.vision.live.quality import Hint, Quality
 from cubebot.vision.rendered import STYLES, Light, Pose, RenderedCamera, render_video
 
+pytestmark = pytest.mark.slow
+
 CUBE = State.from_scramble("R U F2 D' L B R2 U' F D2 L' B2 U R' F'")
 SMALL = (400, 300)
 

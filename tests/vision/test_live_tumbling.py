@@ -17,6 +17,8 @@ from cubebot.vision.live.kept import keep_faces, kept_faces
 from cubebot.vision.rendered import Light, Pose, RenderedCamera, render_tumble
 from cubebot.vision.rendered.camera import rotation
 
+pytestmark = pytest.mark.slow
+
 CUBE = State.from_scramble("R U F2 D' L B R2 U' F D2 L' B2 U R' F'")
 SMALL = (400, 300)
 RATE = 15
