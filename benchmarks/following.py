@@ -1,6 +1,6 @@
 """Following turns, in rendered videos of solves with fingers in the way.
 
-    python benchmarks/following.py [solves] [slips] [speed] [real] [--count 40] [--first-seed 1000]
+    python benchmarks/following.py [solves] [others] [slips] [speed] [real] [--count 40] [--first-seed 1000]
 
 The follower was tuned on seeds below 1000.
 """
@@ -67,7 +67,7 @@ def watched(solve, pictures):
 
 
 def outcome(solve, told):
-    """How the solve ended, and whether a cube was ever reported that the solve did not pass through."""
+    """How the solve ended, and what was said of cubes that it did not pass through."""
     passed = [solve.state.apply(solve.moves[:made]) for made in range(len(solve.moves) + 1)]
     halfway = [
         cube.apply([Move(move.face, turns)])
@@ -76,7 +76,8 @@ def outcome(solve, told):
         if move.turns == 2
     ]
     reported = {now.state for now in told if now.state}
-    strayed = any(not any(same_cube(state, cube) for cube in passed + halfway) for state in reported)
+    wrong = {state for state in reported if not any(same_cube(state, cube) for cube in passed + halfway)}
+    strayed = [now for now in told if now.state in wrong]
     last = told[-1]
     if last.status == "following" and not same_cube(last.state, passed[-1]):
         return "WRONG", strayed
@@ -85,13 +86,26 @@ def outcome(solve, told):
 
 def solves(seeds, **options):
     """Each is judged by what is said after its last frame."""
-    ends, strayed = defaultdict(list), []
+    ends, strayed, wrongly_sure = defaultdict(list), [], []
     for solve in map(Solve.random, seeds):
-        end, has_strayed = outcome(solve, watched(solve, solve.frames(**options)))
+        end, wrong = outcome(solve, watched(solve, solve.frames(**options)))
         ends[end].append(solve.seed)
-        strayed += [solve.seed] * has_strayed
+        strayed += [solve.seed] * bool(wrong)
+        wrongly_sure += [solve.seed] * any(now.sure for now in wrong)
     print(f"{len(ends['followed'])} of {len(seeds)} solves followed to the end (target 95%). Lost: {ends['lost']}")
     print(f"Ended on a wrong cube: {ends['WRONG']} (target none). Reported a wrong one on the way: {strayed}")
+    print(f"Sure of a wrong one on the way: {wrongly_sure} (target none)")
+
+
+def others(seeds):
+    """The follower is told of one 2x2, and shown a solve of another. With so few stickers, the two may look alike."""
+    found, sure = [], []
+    for seed in seeds:
+        shown, known = Solve.random(5 * seed + 4), Solve.random(500_000 + 5 * seed + 4)
+        told = watched(known, shown.frames())
+        found += [seed] * any(now.status == "following" for now in told)
+        sure += [seed] * any(now.sure for now in told)
+    print(f"Of {len(seeds)} videos of another 2x2, taken for the known one at some moment: {found}. Sure: {sure}")
 
 
 def slips(seeds):
@@ -137,7 +151,7 @@ def real(_):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (solves, slips, speed, real)}
+    parts = {part.__name__: part for part in (solves, others, slips, speed, real)}
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=parts)
     parser.add_argument("--count", type=int, default=40)

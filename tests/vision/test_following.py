@@ -98,6 +98,24 @@ def test_another_cube_is_lost_and_the_known_one_is_found_again(unseen):
     assert (found.status, found.state, str(viewer.turns)) == ("following", CUBE.apply("U"), "U")
 
 
+def test_a_lost_2x2_is_not_taken_for_another_that_has_two_faces_like_it():
+    known = State.solved(2).apply(SCRAMBLE)
+    alike = known.apply("R' U' R U R' U' R U D' U' R' U R U' R' U R D")  # twists the two corners between D and B
+    viewer = Viewer(known, STANDARD_SCHEME)
+    assert viewer.show(known).sure
+    assert viewer.show(known.apply(SCRAMBLE), 6).status == "lost"
+
+    cube, readings = view(alike)
+    right = int(np.argmax([face.corners[:, 0].mean() for face in cube.faces]))
+    faces, readings = (
+        [each for at, each in enumerate(all_three) if at != right] for all_three in (cube.faces, readings)
+    )
+    for _ in range(10):
+        viewer.seconds += 0.1
+        assert viewer.follower.see(replace(cube, faces=tuple(faces)), readings, viewer.seconds).status == "lost"
+    assert viewer.show(known, 1).candidates == (known,)
+
+
 def test_one_face_leaves_the_layer_behind_it_in_doubt_until_a_corner_shows():
     viewer = Viewer(CUBE, STANDARD_SCHEME)
     viewer.show(CUBE)

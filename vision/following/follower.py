@@ -41,6 +41,8 @@ _CANDIDATE_MARGIN = 7.0  # a little more than a turn costs, so that one which wo
 
 # The cube is found when the odds against a chance likeness reach this. All are logs.
 _FOUND, _RECOVERED = 6.0, 4.0
+# If it was lost, or is not the cube that was expected. Among many views of another 2x2, one will look much like it.
+_FOUND_UNEXPECTEDLY = 12.0
 _EACH_CONFIRMED, _EACH_WRONG, _EACH_TURN = np.log(6), 2.5, np.log(15)
 
 
@@ -247,7 +249,8 @@ class TurnFollower:
 
     def _is_found(self, beam: Beam, evidence: Evidence) -> bool:
         tried = np.log(len(self._origins) * len(HOLDS)) + _EACH_TURN * len(beam.moves[0])
-        return _odds(beam, evidence) - tried > _FOUND
+        is_expected = self.now.status != "lost" and not beam.moves[0]
+        return _odds(beam, evidence) - tried > (_FOUND if is_expected else _FOUND_UNEXPECTEDLY)
 
 
 def find_among(
