@@ -76,22 +76,22 @@ def outcome(solve, told):
         if move.turns == 2
     ]
     reported = {now.state for now in told if now.state}
-    wrong = {state for state in reported if not any(same_cube(state, cube) for cube in passed + halfway)}
-    strayed = [now for now in told if now.state in wrong]
+    wrong_cubes = {state for state in reported if not any(same_cube(state, cube) for cube in passed + halfway)}
+    wrong_reports = [now for now in told if now.state in wrong_cubes]
     last = told[-1]
     if last.status == "following" and not same_cube(last.state, passed[-1]):
-        return "WRONG", strayed
-    return "followed" if last.candidates else "lost", strayed
+        return "WRONG", wrong_reports
+    return "followed" if last.candidates else "lost", wrong_reports
 
 
 def solves(seeds, **options):
     """Each is judged by what is said after its last frame."""
     ends, strayed, wrongly_sure = defaultdict(list), [], []
     for solve in map(Solve.random, seeds):
-        end, wrong = outcome(solve, watched(solve, solve.frames(**options)))
+        end, wrong_reports = outcome(solve, watched(solve, solve.frames(**options)))
         ends[end].append(solve.seed)
-        strayed += [solve.seed] * bool(wrong)
-        wrongly_sure += [solve.seed] * any(now.sure for now in wrong)
+        strayed += [solve.seed] * bool(wrong_reports)
+        wrongly_sure += [solve.seed] * any(now.sure for now in wrong_reports)
     print(f"{len(ends['followed'])} of {len(seeds)} solves followed to the end (target 95%). Lost: {ends['lost']}")
     print(f"Ended on a wrong cube: {ends['WRONG']} (target none). Reported a wrong one on the way: {strayed}")
     print(f"Sure of a wrong one on the way: {wrongly_sure} (target none)")
@@ -101,7 +101,8 @@ def others(seeds):
     """The follower is told of one 2x2, and shown a solve of another. With so few stickers, the two may look alike."""
     found, sure = [], []
     for seed in seeds:
-        shown, known = Solve.random(5 * seed + 4), Solve.random(500_000 + 5 * seed + 4)
+        seed_of_a_2x2 = 5 * seed + 4
+        shown, known = Solve.random(seed_of_a_2x2), Solve.random(500_000 + seed_of_a_2x2)
         told = watched(known, shown.frames())
         found += [seed] * any(now.status == "following" for now in told)
         sure += [seed] * any(now.sure for now in told)

@@ -107,12 +107,11 @@ def test_a_lost_2x2_is_not_taken_for_another_that_has_two_faces_like_it():
 
     cube, readings = view(alike)
     right = int(np.argmax([face.corners[:, 0].mean() for face in cube.faces]))
-    faces, readings = (
-        [each for at, each in enumerate(all_three) if at != right] for all_three in (cube.faces, readings)
-    )
+    cube = replace(cube, faces=cube.faces[:right] + cube.faces[right + 1 :])
+    readings = readings[:right] + readings[right + 1 :]
     for _ in range(10):
         viewer.seconds += 0.1
-        assert viewer.follower.see(replace(cube, faces=tuple(faces)), readings, viewer.seconds).status == "lost"
+        assert viewer.follower.see(cube, readings, viewer.seconds).status == "lost"
     assert viewer.show(known, 1).candidates == (known,)
 
 

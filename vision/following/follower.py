@@ -41,8 +41,7 @@ _CANDIDATE_MARGIN = 7.0  # a little more than a turn costs, so that one which wo
 
 # The cube is found when the odds against a chance likeness reach this. All are logs.
 _FOUND, _RECOVERED = 6.0, 4.0
-# If it was lost, or is not the cube that was expected. Among many views of another 2x2, one will look much like it.
-_FOUND_UNEXPECTEDLY = 12.0
+_FOUND_UNEXPECTEDLY = 12.0  # if it was lost or has been turned: among many views of another 2x2, one may look like it
 _EACH_CONFIRMED, _EACH_WRONG, _EACH_TURN = np.log(6), 2.5, np.log(15)
 
 
